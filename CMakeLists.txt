@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.22)
+project(deoptcheck VERSION 0.1.0 LANGUAGES CXX)
+
+option(DEOPTCHECK_TESTS "Build the tests and benchmarks" OFF)
+option(DEOPTCHECK_UNITY "Compile several files at once: a quicker full build" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_UNITY_BUILD ${DEOPTCHECK_UNITY})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+add_compile_options(-Wall -Wextra -Werror)
+
+# The build tree has the layout of an installation, so the program finds its parts one way.
+set(DEOPTCHECK_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
+set(DEOPTCHECK_LIB_DIR ${PROJECT_BINARY_DIR}/lib/deoptcheck)
+set(DEOPTCHECK_SHARE_DIR ${PROJECT_BINARY_DIR}/share/deoptcheck)
+file(MAKE_DIRECTORY ${DEOPTCHECK_LIB_DIR} ${DEOPTCHECK_SHARE_DIR})
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(CLI11 REQUIRED)
+include(cmake/Folders.cmake)
+include(cmake/Jdk.cmake)
+
+add_subdirectory(support)
+add_subdirectory(profile)
+add_subdirectory(jni)
+add_subdirectory(runner)
+
+if(DEOPTCHECK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

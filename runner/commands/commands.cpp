@@ -1,0 +1,1 @@
+#include "runner/commands/commands.h"

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <CLI/App.hpp>
+#include <functional>
+
+namespace deoptcheck::runner {
+
+// What the command line asked for. It returns the exit status, or throws InputError for status 2.
+using Action = std::function<int()>;
+
+// Each adds its subcommand, whose callback sets `chosen`.
+
+}  // namespace deoptcheck::runner

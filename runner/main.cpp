@@ -1,0 +1,36 @@
+#include <CLI/CLI.hpp>
+#include <cstdio>
+
+#include "runner/commands/commands.h"
+#include "support/text.h"
+
+namespace deoptcheck::runner {
+namespace {
+
+constexpr int kBadInput = 2;
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("Forces a JIT to deoptimize, proves that it did, and checks the answers.",
+               "deoptcheck");
+  app.set_version_flag("--version", "deoptcheck " DEOPTCHECK_VERSION);
+  app.require_subcommand(1);
+  Action chosen;
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kBadInput;
+  }
+  return chosen();
+}
+
+}  // namespace
+}  // namespace deoptcheck::runner
+
+int main(int argc, char** argv) {
+  try {
+    return deoptcheck::runner::dispatch(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "deoptcheck: %s\n", deoptcheck::printable(error.what()).c_str());
+    return deoptcheck::runner::kBadInput;
+  }
+}

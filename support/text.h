@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace deoptcheck {
+
+// Replaces each byte that is not part of well-formed UTF-8 with U+FFFD.
+std::string valid_utf8(std::string_view bytes);
+
+// Nothing if the text has an unpaired surrogate, which UTF-8 cannot hold.
+std::optional<std::string> utf16_to_utf8(std::u16string_view text);
+std::u16string utf8_to_utf16(std::string_view text);
+
+// Text that cannot steer a terminal: control characters other than \n and \t are spelled out.
+std::string printable(std::string_view text);
+
+// Text for XML or HTML, in an element or a quoted attribute.
+std::string xml_escape(std::string_view text);
+
+// One word for a POSIX shell.
+std::string shell_quote(std::string_view word);
+
+std::string lowercase(std::string_view text);
+std::string_view trim(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+// At most about `limit` bytes of the text, with a mark where it was cut.
+std::string abbreviate(std::string_view text, size_t limit);
+
+// The candidate that is the fewest edits away from `word`, ignoring case.
+std::string_view nearest(std::string_view word, std::span<const std::string_view> candidates);
+
+}  // namespace deoptcheck

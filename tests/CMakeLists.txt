@@ -1,0 +1,23 @@
+find_package(GTest REQUIRED)
+
+add_library(deoptcheck_testing STATIC testing/testing.cpp)
+target_include_directories(deoptcheck_testing PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(deoptcheck_testing PUBLIC deoptcheck_support GTest::gmock GTest::gtest_main
+                      nlohmann_json::nlohmann_json)
+target_compile_definitions(deoptcheck_testing PRIVATE
+  DEOPTCHECK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" DEOPTCHECK_BUILD_DIR="${PROJECT_BINARY_DIR}"
+  DEOPTCHECK_BUILD_JDK="${DEOPTCHECK_BUILD_JDK}")
+# Test code gains nothing from the optimizer, which would double its build time.
+target_compile_options(deoptcheck_testing PUBLIC -O0)
+
+# deoptcheck_tests(FOLDER LIBRARIES...): one program from every *_test.cpp below tests/FOLDER.
+function(deoptcheck_tests folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+  string(REPLACE "/" "_" name ${folder}_tests)
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE deoptcheck_testing ${ARGN})
+  add_dependencies(${name} deoptcheck)
+  gtest_discover_tests(${name} DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+endfunction()
+
+deoptcheck_tests(support)

@@ -1,0 +1,55 @@
+#include "support/text.h"
+
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "support/random.h"
+#include "testing/testing.h"
+
+namespace deoptcheck::test {
+namespace {
+
+std::string random_bytes(Random& random) {
+  std::string bytes;
+  for (uint64_t n = random.below(12); n > 0; --n) bytes += static_cast<char>(1 + random.below(255));
+  return bytes;
+}
+
+TEST(Text, AnyBytesBecomeUtf8ThatSurvivesUtf16) {
+  Random random(1);
+  for (int i = 0; i < 5000; ++i) {
+    const std::string text = valid_utf8(random_bytes(random));
+    EXPECT_NO_THROW(nlohmann::json(text).dump());
+    EXPECT_EQ(utf16_to_utf8(utf8_to_utf16(text)), text);
+  }
+}
+
+TEST(Text, AstralCharactersArePairsAndHalfAPairIsRefused) {
+  EXPECT_EQ(utf8_to_utf16("é\U0001F600"), u"é\U0001F600");
+  EXPECT_FALSE(utf16_to_utf8(std::u16string(1, 0xD83D)));
+}
+
+TEST(Text, TheShellReadsAQuotedWordBackUnchanged) {
+  Random random(2);
+  std::string script = "printf '%s\\0'";
+  std::string expected;
+  for (int i = 0; i < 300; ++i) {
+    const std::string word = random_bytes(random);
+    script += " " + shell_quote(word);
+    expected += word + '\0';
+  }
+  EXPECT_EQ(run_command({.argv = {"sh", "-c", script}}).text, expected);
+}
+
+TEST(Text, ControlCharactersAndMarkupStayText) {
+  EXPECT_EQ(printable("a\x1b[2J\r\n"), "a\\u001b[2J\\u000d\n");
+  EXPECT_EQ(xml_escape("<a b=\"&\">\x01"), "&lt;a b=&#34;&amp;&#34;&gt;\\u0001");
+}
+
+TEST(Text, NearestFindsTheLikelyWord) {
+  constexpr std::array<std::string_view, 3> kKeys = {"args", "returns", "throws"};
+  EXPECT_EQ(nearest("Retrun", kKeys), "returns");
+}
+
+}  // namespace
+}  // namespace deoptcheck::test

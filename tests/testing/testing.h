@@ -1,0 +1,60 @@
+#pragma once
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <string>
+#include <vector>
+
+#include "support/error.h"
+#include "support/files.h"
+#include "support/layout.h"
+#include "support/process.h"
+
+namespace deoptcheck::test {
+
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+fs::path source_dir();
+fs::path program();
+Layout layout();
+fs::path default_jdk();
+
+// The default JDK, then the homes in DEOPTCHECK_TEST_JDKS, which are separated by colons.
+std::vector<fs::path> all_jdks();
+
+// Runs build/bin/deoptcheck; the text holds stdout and stderr.
+CommandOutput run_deoptcheck(std::vector<std::string> arguments,
+                             std::vector<std::string> environment = {});
+
+// A directory that goes when the test ends.
+class Sandbox {
+ public:
+  Sandbox();
+  ~Sandbox();
+  Sandbox(const Sandbox&) = delete;
+  Sandbox& operator=(const Sandbox&) = delete;
+
+  const fs::path& path() const { return path_; }
+  fs::path operator/(const fs::path& name) const { return path_ / name; }
+  // Also makes the file's directories.
+  fs::path write(const fs::path& name, std::string_view content) const;
+  std::string read(const fs::path& name) const;
+
+ private:
+  fs::path path_;
+};
+
+// The message of the InputError that `action` throws.
+template <typename Action>
+std::string error_of(Action action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "(no error)";
+}
+
+}  // namespace deoptcheck::test
