@@ -1,0 +1,13 @@
+#pragma once
+
+#include "profile/export/stack_profile.h"
+
+namespace deoptcheck::profile {
+
+// The same profile with the lines of each function joined into one frame.
+StackProfile join_lines(const StackProfile& profile);
+
+// The same profile with one frame for each label, which also joins overloads.
+StackProfile join_overloads(const StackProfile& profile);
+
+}  // namespace deoptcheck::profile
