@@ -27,6 +27,12 @@ StackProfile join_lines(const StackProfile& profile) {
   });
 }
 
+StackProfile drop_descriptors(const StackProfile& profile) {
+  return with_frames_replaced(profile, [](const Frame& frame) {
+    return Frame{frame.class_name, frame.name, "", frame.file, frame.line};
+  });
+}
+
 StackProfile join_overloads(const StackProfile& profile) {
   return with_frames_replaced(profile, [](const Frame& frame) {
     return Frame{frame.class_name, frame.name};

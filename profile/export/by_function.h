@@ -7,6 +7,9 @@ namespace deoptcheck::profile {
 // The same profile with the lines of each function joined into one frame.
 StackProfile join_lines(const StackProfile& profile);
 
+// The same profile with frames as a Java stack trace shows them: lines, but no descriptors.
+StackProfile drop_descriptors(const StackProfile& profile);
+
 // The same profile with one frame for each label, which also joins overloads.
 StackProfile join_overloads(const StackProfile& profile);
 

@@ -29,6 +29,7 @@ struct ProfileThread {
   uint64_t id = 0;
   std::string name = {};
   std::string group = {};
+  bool ended = false;
 };
 
 enum class WeightUnit : uint8_t { kSamples, kNanoseconds };

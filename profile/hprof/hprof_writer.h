@@ -9,4 +9,12 @@ namespace deoptcheck::profile {
 // samples, so a profile of time is written as one sample for each microsecond.
 void write_hprof(const StackProfile& profile, const Sink& out);
 
+// The same report as the JDK 8 agent wrote it, for tools that insist on its first lines and on
+// "file:line" in every frame.
+void write_jdk_hprof(const StackProfile& profile, const Sink& out);
+
+// One row of Android's table, without its newline. The shares are fractions of 1.
+std::string hprof_row(uint64_t rank, double share, double running_share, uint64_t count,
+                      uint64_t trace_id, std::string_view method);
+
 }  // namespace deoptcheck::profile
