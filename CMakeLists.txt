@@ -32,6 +32,7 @@ include(cmake/Jdk.cmake)
 add_subdirectory(support)
 add_subdirectory(profile)
 add_subdirectory(jni)
+add_subdirectory(java)
 add_subdirectory(runner)
 
 if(DEOPTCHECK_TESTS)

@@ -1,5 +1,6 @@
 # Finds the JDK that builds the Java side. It is also the default trusted JDK at run time.
 find_package(Java 11 REQUIRED COMPONENTS Development)
+include(UseJava)
 file(REAL_PATH ${Java_JAVAC_EXECUTABLE} javac)
 cmake_path(GET javac PARENT_PATH jdk_bin)
 cmake_path(GET jdk_bin PARENT_PATH DEOPTCHECK_BUILD_JDK)

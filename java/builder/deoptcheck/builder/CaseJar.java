@@ -1,0 +1,153 @@
+package deoptcheck.builder;
+
+import java.io.BufferedOutputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.zip.CRC32;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** Makes a case's jar, with its classes as they are and in two variants, and describes it. */
+final class CaseJar {
+  private static final String REPEATABLE = "META-INF/repeatable/";
+  private static final String SWEEP = "META-INF/sweep/";
+
+  /** Fixed, so that the same case gives the same bytes. */
+  private static final long ENTRY_TIME = 1_000_000_000_000L;
+
+  private final Job job;
+  private final Map<String, byte[]> classes = new TreeMap<>();
+  private final Map<String, ClassNode> parsed = new TreeMap<>();
+  private final Set<String> own;
+  private final EntryPoints entry;
+  private final Map<String, byte[]> files = new LinkedHashMap<>();
+  private final List<JsonObject> methods = new ArrayList<>();
+
+  /** Site 0 is Deopt.here(), and site 1 the generated caller's. */
+  private int nextSite = 2;
+
+  CaseJar(Job job, SourceCompiler compiler) throws BadCase, IOException {
+    this.job = job;
+    ClassPath libraries = new ClassPath();
+    for (String path : job.classPath) {
+      libraries.add(path);
+    }
+    for (Map<String, byte[]> layer : job.sourceLayers) {
+      compile(layer, compiler);
+    }
+    own = new TreeSet<>((classes.isEmpty() ? libraries.classes : classes).keySet());
+    libraries.classes.forEach(classes::putIfAbsent);
+    classes.forEach((name, bytes) -> parsed.put(name, ClassFiles.parse(bytes)));
+    boolean fromJar = job.entryClass.isEmpty() && libraries.mainClass != null;
+    entry = new EntryPoints(job, fromJar ? libraries.mainClass : job.entryClass, parsed, own);
+  }
+
+  private void compile(Map<String, byte[]> layer, SourceCompiler compiler)
+      throws BadCase, IOException {
+    Map<String, byte[]> java = new LinkedHashMap<>();
+    for (Map.Entry<String, byte[]> source : layer.entrySet()) {
+      if (source.getKey().endsWith(".j")) {
+        Assembler.assemble(source.getKey(), source.getValue(), classes);
+      } else {
+        java.put(source.getKey(), source.getValue());
+      }
+    }
+    if (!java.isEmpty()) {
+      compiler.compile(java, job, classes);
+    }
+  }
+
+  JsonObject write() throws IOException {
+    classes.forEach(this::addClass);
+    List<JsonObject> entries = new ArrayList<>();
+    if (entry.type != null) {
+      byte[] caller = CallerClass.generate(entry.type, entry.methods, job.program);
+      files.put(CallerClass.nameFor(entry.type) + ".class", caller);
+      CallGraph graph = new CallGraph(parsed);
+      for (MethodNode method : entry.methods) {
+        JsonObject described = new JsonObject().put("name", method.name).put("descriptor", method.desc);
+        entries.add(new Traits(graph, entry.type, method).describe(described));
+      }
+    }
+    writeJar();
+    return new JsonObject()
+        .put("entryClass", entry.type == null ? "" : entry.type.name.replace('/', '.'))
+        .put("release", own.stream().mapToInt(n -> ClassFiles.releaseOf(classes.get(n))).max().orElse(0))
+        .put("siteCount", nextSite)
+        .put("entries", entries)
+        .put("methods", methods);
+  }
+
+  private void addClass(String name, byte[] original) {
+    ClassNode type = parsed.get(name);
+    List<String> opened = type == entry.type ? job.entryMethods : Collections.emptyList();
+    byte[] repeatable = RepeatableVariant.of(original, own.contains(name), job.program, opened);
+    SweepVariant sweep = new SweepVariant(repeatable, nextSite);
+    nextSite = sweep.nextSite();
+    files.put(name + ".class", original);
+    files.put(REPEATABLE + name + ".class", repeatable);
+    files.put(SWEEP + name + ".class", sweep.bytes);
+    files.put(SWEEP + name + ".hooks", sweep.hookTable());
+
+    Map<String, CodeLayout> layouts = CodeLayout.of(original);
+    for (MethodNode method : type.methods) {
+      String key = method.name + method.desc;
+      if (sweep.methods.containsKey(key)) {
+        methods.add(describe(type, method, layouts.get(key), sweep.methods.get(key)));
+      }
+    }
+  }
+
+  private JsonObject describe(
+      ClassNode type, MethodNode method, CodeLayout layout, SweepVariant.Sites sites) {
+    Instructions code = new Instructions(method);
+    List<Integer> unhooked = new ArrayList<>();
+    for (int i = sites.hooked.nextClearBit(0); i < sites.count; i = sites.hooked.nextClearBit(i + 1)) {
+      unhooked.add(i);
+    }
+    return new JsonObject()
+        .put("className", type.name.replace('/', '.'))
+        .put("name", method.name)
+        .put("descriptor", method.desc)
+        .put("sourceFile", type.sourceFile == null ? "" : type.sourceFile)
+        .put("isStatic", (method.access & Opcodes.ACC_STATIC) != 0)
+        .put("inLibrary", !own.contains(type.name))
+        .put("codeBytes", layout.length)
+        .put("firstSite", sites.first)
+        .put("bcis", layout.bcis)
+        .put("sweepBcis", sites.bcis)
+        .put("lines", code.lines)
+        .put("loopHeads", code.loopHeads)
+        .put("unhooked", unhooked);
+  }
+
+  /** Stored, not compressed: workers open it for every run. */
+  private void writeJar() throws IOException {
+    try (ZipOutputStream jar =
+        new ZipOutputStream(new BufferedOutputStream(new FileOutputStream(job.output)))) {
+      files.putIfAbsent("META-INF/", new byte[0]);
+      for (Map.Entry<String, byte[]> file : files.entrySet()) {
+        CRC32 checksum = new CRC32();
+        checksum.update(file.getValue());
+        ZipEntry stored = new ZipEntry(file.getKey());
+        stored.setMethod(ZipEntry.STORED);
+        stored.setSize(file.getValue().length);
+        stored.setCrc(checksum.getValue());
+        stored.setTime(ENTRY_TIME);
+        jar.putNextEntry(stored);
+        jar.write(file.getValue());
+      }
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package deoptcheck.builder;
+
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One case to build. */
+final class Job {
+  String origin;
+  String output;
+  int release;
+  boolean program;
+  String entryClass = "";
+
+  /** The name comes from a file name, so the class may be in a package or be called otherwise. */
+  boolean entryIsHint;
+
+  final List<String> entryMethods = new ArrayList<>();
+  final List<String> classPath = new ArrayList<>();
+
+  /** By path. Later layers are compiled against earlier ones, and replace their classes. */
+  final List<Map<String, byte[]>> sourceLayers = new ArrayList<>();
+
+  /** Reads fields of the form "KEY LENGTH\nVALUE" up to the key "end". Null at the end of input. */
+  static Job read(InputStream in) throws IOException {
+    Job job = new Job();
+    String sourcePath = null;
+    for (String header = readLine(in); header != null; header = readLine(in)) {
+      String[] words = header.split(" ");
+      byte[] value = readBytes(in, Integer.parseInt(words[1]));
+      String text = new String(value, StandardCharsets.UTF_8);
+      switch (words[0]) {
+        case "origin":
+          job.origin = text;
+          break;
+        case "output":
+          job.output = text;
+          break;
+        case "release":
+          job.release = Integer.parseInt(text);
+          break;
+        case "main":
+          job.program = true;
+          job.entryClass = text;
+          break;
+        case "hint":
+          job.entryIsHint = true;
+          break;
+        case "class":
+          job.entryClass = text;
+          break;
+        case "method":
+          job.entryMethods.add(text);
+          break;
+        case "classPath":
+          job.classPath.add(text);
+          break;
+        case "layer":
+          job.sourceLayers.add(new LinkedHashMap<>());
+          break;
+        case "path":
+          sourcePath = text;
+          break;
+        case "content":
+          job.sourceLayers.get(job.sourceLayers.size() - 1).put(sourcePath, value);
+          break;
+        case "end":
+          return job;
+        default:
+          throw new IOException("unknown field " + words[0]);
+      }
+    }
+    return null;
+  }
+
+  private static String readLine(InputStream in) throws IOException {
+    ByteArrayOutputStream line = new ByteArrayOutputStream();
+    for (int next = in.read(); next != '\n'; next = in.read()) {
+      if (next < 0) {
+        return null;
+      }
+      line.write(next);
+    }
+    return line.toString("UTF-8");
+  }
+
+  private static byte[] readBytes(InputStream in, int count) throws IOException {
+    byte[] bytes = new byte[count];
+    new DataInputStream(in).readFully(bytes);
+    return bytes;
+  }
+}

@@ -1,0 +1,32 @@
+package deoptcheck.builder;
+
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+
+/** Builds the cases that arrive on stdin, and answers each with one line of JSON. */
+public final class Main {
+  private Main() {}
+
+  /** Takes the runtime jar, which cases are compiled against. */
+  public static void main(String[] args) throws IOException {
+    PrintStream answers = System.out;
+    System.setOut(System.err);
+    InputStream jobs = new BufferedInputStream(System.in);
+    SourceCompiler compiler = new SourceCompiler(args[0]);
+    for (Job job = Job.read(jobs); job != null; job = Job.read(jobs)) {
+      String answer;
+      try {
+        answer = new CaseJar(job, compiler).write().toString();
+      } catch (BadCase | IOException e) {
+        answer = new JsonObject().put("error", e.getMessage()).toString();
+      } catch (RuntimeException | StackOverflowError e) {
+        answer = new JsonObject().put("error", job.origin + ": cannot be built: " + e).toString();
+      }
+      answers.write((answer + "\n").getBytes(StandardCharsets.US_ASCII));
+      answers.flush();
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package deoptcheck.builder;
+
+import java.util.Collection;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.FieldVisitor;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+
+/**
+ * Changes a class so that the harness can call it many times. Outside class initializers, no
+ * instruction moves.
+ */
+final class RepeatableVariant extends ClassVisitor {
+  private static final int FIRST_RELEASE_WITH_CLASS_CONSTANTS = 5;
+
+  private final boolean savesStatics;
+  private final boolean trapsExit;
+  private final Collection<String> entryMethods;
+  private String className;
+  private boolean hasInitializer;
+  private boolean hasStaticState;
+
+  private RepeatableVariant(
+      ClassVisitor next, boolean savesStatics, boolean trapsExit, Collection<String> entryMethods) {
+    super(Opcodes.ASM9, next);
+    this.savesStatics = savesStatics;
+    this.trapsExit = trapsExit;
+    this.entryMethods = entryMethods;
+  }
+
+  /** The entry methods are opened to the generated caller. */
+  static byte[] of(
+      byte[] bytes, boolean savesStatics, boolean trapsExit, Collection<String> entryMethods) {
+    boolean saves =
+        savesStatics && ClassFiles.releaseOf(bytes) >= FIRST_RELEASE_WITH_CLASS_CONSTANTS;
+    return ClassFiles.rewrite(
+        bytes,
+        (in, out) -> in.accept(new RepeatableVariant(out, saves, trapsExit, entryMethods), 0));
+  }
+
+  @Override
+  public void visit(
+      int version, int access, String name, String signature, String parent, String[] interfaces) {
+    className = name;
+    super.visit(version, access, name, signature, parent, interfaces);
+  }
+
+  @Override
+  public FieldVisitor visitField(
+      int access, String name, String descriptor, String signature, Object constant) {
+    hasStaticState |= (access & (Opcodes.ACC_STATIC | Opcodes.ACC_FINAL)) == Opcodes.ACC_STATIC;
+    return super.visitField(access, name, descriptor, signature, constant);
+  }
+
+  @Override
+  public MethodVisitor visitMethod(
+      int access, String name, String descriptor, String signature, String[] exceptions) {
+    int hidden = Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE;
+    boolean opens = entryMethods.contains(name) && (access & hidden) == hidden;
+    int opened = opens ? access & ~Opcodes.ACC_PRIVATE | Opcodes.ACC_PUBLIC : access;
+    MethodVisitor method = super.visitMethod(opened, name, descriptor, signature, exceptions);
+    if (name.equals("<clinit>")) {
+      hasInitializer = true;
+      method = savesStatics ? new SaveStatics(method) : method;
+    }
+    return trapsExit ? new TrapExit(method) : method;
+  }
+
+  @Override
+  public void visitEnd() {
+    if (savesStatics && hasStaticState && !hasInitializer) {
+      MethodVisitor initializer = visitMethod(Opcodes.ACC_STATIC, "<clinit>", "()V", null, null);
+      initializer.visitCode();
+      initializer.visitInsn(Opcodes.RETURN);
+      initializer.visitMaxs(0, 0);
+      initializer.visitEnd();
+    }
+    super.visitEnd();
+  }
+
+  private final class SaveStatics extends MethodVisitor {
+    SaveStatics(MethodVisitor next) {
+      super(Opcodes.ASM9, next);
+    }
+
+    @Override
+    public void visitInsn(int opcode) {
+      if (opcode == Opcodes.RETURN) {
+        visitLdcInsn(Type.getObjectType(className));
+        visitMethodInsn(
+            Opcodes.INVOKESTATIC, "deoptcheck/driver/Statics", "save", "(Ljava/lang/Class;)V", false);
+      }
+      super.visitInsn(opcode);
+    }
+
+    @Override
+    public void visitMaxs(int stack, int locals) {
+      super.visitMaxs(stack + 1, locals);
+    }
+  }
+
+  private static final class TrapExit extends MethodVisitor {
+    TrapExit(MethodVisitor next) {
+      super(Opcodes.ASM9, next);
+    }
+
+    @Override
+    public void visitMethodInsn(
+        int opcode, String owner, String name, String descriptor, boolean isInterface) {
+      boolean system = owner.equals("java/lang/System");
+      if (name.equals("exit") && (system || owner.equals("java/lang/Runtime"))) {
+        String replacement = system ? "(I)V" : "(Ljava/lang/Runtime;I)V";
+        super.visitMethodInsn(
+            Opcodes.INVOKESTATIC, "deoptcheck/driver/Program", name, replacement, false);
+      } else {
+        super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
+      }
+    }
+  }
+}

@@ -1,0 +1,189 @@
+package deoptcheck.builder;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.StringWriter;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import javax.lang.model.SourceVersion;
+import javax.tools.Diagnostic;
+import javax.tools.DiagnosticCollector;
+import javax.tools.FileObject;
+import javax.tools.ForwardingJavaFileManager;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileObject;
+import javax.tools.SimpleJavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
+import javax.tools.ToolProvider;
+
+/** Runs javac in this process, from memory to memory. */
+final class SourceCompiler {
+  private static final int MAX_ERRORS = 10;
+  private static final int OWN_RELEASE = SourceVersion.latest().ordinal();
+
+  private final File runtimeJar;
+  private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
+
+  /** Kept between cases: opening the JDK's classes takes longer than compiling a case. */
+  private final Map<Integer, StandardJavaFileManager> filesByRelease = new HashMap<>();
+
+  SourceCompiler(String runtimeJar) {
+    this.runtimeJar = new File(runtimeJar);
+  }
+
+  /** Adds the classes of the sources to those in {@code classes}, which they may use. */
+  void compile(Map<String, byte[]> sources, Job job, Map<String, byte[]> classes)
+      throws BadCase, IOException {
+    if (javac == null) {
+      throw new BadCase(System.getProperty("java.home") + " has no javac: use --compile-with");
+    }
+    int release = Math.min(job.release, OWN_RELEASE);
+    StandardJavaFileManager files =
+        filesByRelease.computeIfAbsent(
+            release, r -> javac.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8));
+    List<File> classPath = new ArrayList<>(Arrays.asList(runtimeJar));
+    job.classPath.forEach(entry -> classPath.add(new File(entry)));
+    files.setLocation(StandardLocation.CLASS_PATH, classPath);
+    files.setLocation(StandardLocation.SOURCE_PATH, new ArrayList<File>());
+
+    List<String> options = new ArrayList<>(Arrays.asList("-proc:none", "-nowarn"));
+    if (release != OWN_RELEASE) {
+      options.addAll(Arrays.asList("--release", Integer.toString(release)));
+    }
+    List<Source> units = new ArrayList<>();
+    sources.forEach((path, content) -> units.add(new Source(path, content)));
+    DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
+    StringWriter log = new StringWriter();
+    InMemory memory = new InMemory(files, classes);
+    if (!javac.getTask(log, memory, diagnostics, options, null, units).call()) {
+      throw new BadCase(describe(diagnostics, job.origin + ": javac failed: " + log));
+    }
+    classes.putAll(memory.written);
+  }
+
+  private static String describe(DiagnosticCollector<JavaFileObject> all, String otherwise) {
+    StringJoiner errors = new StringJoiner("\n").setEmptyValue(otherwise);
+    all.getDiagnostics().stream()
+        .filter(d -> d.getKind() == Diagnostic.Kind.ERROR)
+        .limit(MAX_ERRORS)
+        .forEach(d -> errors.add(placeOf(d) + "error: " + d.getMessage(Locale.ROOT)));
+    return errors.toString();
+  }
+
+  private static String placeOf(Diagnostic<? extends JavaFileObject> d) {
+    return d.getSource() == null
+        ? ""
+        : d.getSource().getName() + ":" + d.getLineNumber() + ":" + d.getColumnNumber() + ": ";
+  }
+
+  private static URI uriOf(String path) {
+    return new File(path).toURI();
+  }
+
+  private static final class Source extends SimpleJavaFileObject {
+    private final String path;
+    private final byte[] content;
+
+    Source(String path, byte[] content) {
+      super(uriOf(path), Kind.SOURCE);
+      this.path = path;
+      this.content = content;
+    }
+
+    @Override
+    public String getName() {
+      return path;
+    }
+
+    /** As with the java launcher, a file may hold a public class of another name. */
+    @Override
+    public boolean isNameCompatible(String simpleName, Kind kind) {
+      return !simpleName.endsWith("-info") || super.isNameCompatible(simpleName, kind);
+    }
+
+    @Override
+    public CharSequence getCharContent(boolean ignoreEncodingErrors) {
+      return SourceText.decode(content);
+    }
+  }
+
+  private static final class ClassBytes extends SimpleJavaFileObject {
+    private final String name;
+    private final Map<String, byte[]> classes;
+
+    ClassBytes(String name, Map<String, byte[]> classes) {
+      super(uriOf(name + ".class"), Kind.CLASS);
+      this.name = name;
+      this.classes = classes;
+    }
+
+    @Override
+    public InputStream openInputStream() {
+      return new ByteArrayInputStream(classes.get(name));
+    }
+
+    @Override
+    public OutputStream openOutputStream() {
+      return new ByteArrayOutputStream() {
+        @Override
+        public void close() {
+          classes.put(name, toByteArray());
+        }
+      };
+    }
+  }
+
+  private static final class InMemory extends ForwardingJavaFileManager<StandardJavaFileManager> {
+    final Map<String, byte[]> written = new TreeMap<>();
+    private final Map<String, byte[]> earlier;
+
+    InMemory(StandardJavaFileManager files, Map<String, byte[]> earlier) {
+      super(files);
+      this.earlier = earlier;
+    }
+
+    @Override
+    public JavaFileObject getJavaFileForOutput(
+        Location location, String className, JavaFileObject.Kind kind, FileObject sibling) {
+      return new ClassBytes(className.replace('.', '/'), written);
+    }
+
+    @Override
+    public Iterable<JavaFileObject> list(
+        Location location, String packageName, Set<JavaFileObject.Kind> kinds, boolean recurse)
+        throws IOException {
+      List<JavaFileObject> found = new ArrayList<>();
+      if (location == StandardLocation.CLASS_PATH && kinds.contains(JavaFileObject.Kind.CLASS)) {
+        for (String name : earlier.keySet()) {
+          String folder = name.substring(0, Math.max(0, name.lastIndexOf('/')));
+          if (folder.replace('/', '.').equals(packageName)) {
+            found.add(new ClassBytes(name, earlier));
+          }
+        }
+      }
+      super.list(location, packageName, kinds, recurse).forEach(found::add);
+      return found;
+    }
+
+    @Override
+    public String inferBinaryName(Location location, JavaFileObject file) {
+      return file instanceof ClassBytes
+          ? ((ClassBytes) file).name.replace('/', '.')
+          : super.inferBinaryName(location, file);
+    }
+  }
+}

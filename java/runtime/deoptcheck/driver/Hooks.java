@@ -1,0 +1,24 @@
+package deoptcheck.driver;
+
+/** Where instrumented code meets the harness, which sets the fields through JNI. */
+public final class Hooks {
+  /** The site of every {@code Deopt.here()}. Site 1 is the generated caller's. */
+  public static final int HERE = 0;
+
+  private static int armedSite = -1;
+  private static int[] visits;
+
+  private Hooks() {}
+
+  /** Never inlined, so to a compiler each site is one opaque call that no object escapes to. */
+  public static void at(int site) {
+    int[] census = visits;
+    if (site == armedSite) {
+      visitArmedSite();
+    } else if (census != null && census[site] != Integer.MAX_VALUE) {
+      census[site]++;
+    }
+  }
+
+  private static native void visitArmedSite();
+}

@@ -1,0 +1,96 @@
+package deoptcheck.driver;
+
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+
+/** Gives each call of a program's main what the java launcher would give a process. */
+public final class Program {
+  private static final int MAX_THREADS = 4096;
+
+  private static PrintStream out;
+  private static Thread mainThread;
+  private static boolean exited;
+  private static int exitStatus;
+
+  private Program() {}
+
+  /** Unwinds main in place of ending the VM. */
+  private static final class Exit extends Error {
+    private static final long serialVersionUID = 1L;
+  }
+
+  /** The process's stdout, which the harness reads. Closing this leaves it open. */
+  private static final class Stdout extends OutputStream {
+    private static final OutputStream FILE = new FileOutputStream(FileDescriptor.out);
+
+    @Override
+    public void write(int value) throws IOException {
+      FILE.write(value);
+    }
+
+    @Override
+    public void write(byte[] bytes, int start, int count) throws IOException {
+      FILE.write(bytes, start, count);
+    }
+  }
+
+  /** Stands in for System.exit in a program that is to be run more than once. */
+  public static void exit(int status) {
+    if (Thread.currentThread() != mainThread) {
+      System.exit(status);
+    }
+    if (!exited) {
+      exited = true;
+      exitStatus = status;
+      // What handlers print on the way out would never have been printed.
+      out.close();
+    }
+    throw new Exit();
+  }
+
+  /** Stands in for Runtime.exit. */
+  public static void exit(Runtime runtime, int status) {
+    exit(status);
+  }
+
+  static void begin() throws IOException {
+    mainThread = Thread.currentThread();
+    exited = false;
+    out = new PrintStream(new BufferedOutputStream(new Stdout(), 8192), true, "UTF-8");
+    System.setOut(out);
+  }
+
+  /** Waits for the program's threads, and flushes its output. */
+  static void end() {
+    while (!exited && joinOneThread()) {
+      continue;
+    }
+    System.out.flush();
+    out.close();
+  }
+
+  /** Whether a case has left threads behind, which would disturb the next one. */
+  static boolean hasOtherThreads() {
+    return Thread.activeCount() > 1;
+  }
+
+  private static boolean joinOneThread() {
+    Thread.interrupted();
+    Thread[] threads = new Thread[Math.min(MAX_THREADS, 2 * Thread.activeCount())];
+    for (int i = Thread.enumerate(threads) - 1; i >= 0; i--) {
+      if (threads[i] != mainThread && !threads[i].isDaemon()) {
+        try {
+          threads[i].join();
+        } catch (InterruptedException again) {
+          return true;
+        }
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,63 @@
+#pragma once
+
+// The shim's public interface: what a harness in the same process may ask of it.
+
+#include <jvmti.h>
+
+#include <cstdint>
+#include <vector>
+
+#include "profile/trace/trace_writer.h"
+
+namespace deoptcheck::shim {
+
+// The values of VMDebug.getMethodTracingMode().
+enum class TracingMode { kOff = 0, kTracing = 1, kSampling = 2 };
+
+constexpr size_t kDefaultTraceBytes = size_t{8} << 20;
+
+struct TraceRequest {
+  int fd = -1;  // duplicated, and written at the stop; with none, only the observer gets the trace
+  size_t buffer_bytes = kDefaultTraceBytes;
+  // Lets threads leave the interpreter once nothing more can be recorded. The mode stays as it is.
+  bool release_threads_when_full = false;
+};
+
+// A finished trace. Its methods stay valid for as long as the process lives.
+struct Recording {
+  profile::TraceSummary summary;
+  std::vector<profile::TraceRecord> records;
+};
+
+// Told of every start and stop, whoever asked for it, on the thread that asked. It must not throw.
+class TracingObserver {
+ public:
+  virtual ~TracingObserver() = default;
+  virtual void before_start(JNIEnv* env) = 0;
+  virtual void after_start(JNIEnv* env) = 0;
+  virtual void before_stop(JNIEnv* env) = 0;
+  virtual void after_stop(JNIEnv* env, Recording recording) = 0;
+};
+
+// The agent's environment, or null if the VM was started without the agent.
+JNIEXPORT jvmtiEnv* jvmti();
+
+// Traces all threads. Each returns false, and does nothing, if tracing is already in that state.
+JNIEXPORT bool start_tracing(JNIEnv* env, const TraceRequest& request);
+JNIEXPORT bool stop_tracing(JNIEnv* env);
+JNIEXPORT TracingMode tracing_mode();
+
+JNIEXPORT void set_tracing_observer(TracingObserver* observer);
+
+// Turns the VM's events off and on again, which makes it look for compiled frames anew.
+// For use in after_start().
+JNIEXPORT void renew_events();
+
+// The current thread's id in the running trace.
+JNIEXPORT uint16_t trace_thread_id(JNIEnv* env);
+
+// A method's entry in every trace's method table, by the VM's id or by a record's index.
+JNIEXPORT const profile::TraceMethod& trace_method(JNIEnv* env, jmethodID method);
+JNIEXPORT const profile::TraceMethod& trace_method(uint32_t index);
+
+}  // namespace deoptcheck::shim
