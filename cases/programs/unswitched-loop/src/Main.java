@@ -16,7 +16,7 @@ public class Main {
           case 47:
             break;
           default:
-            reading ^= reading >>> 2;
+            reading *= 3;
         }
       }
     }
