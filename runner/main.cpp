@@ -15,6 +15,7 @@ int dispatch(int argc, char** argv) {
   app.set_version_flag("--version", "deoptcheck " DEOPTCHECK_VERSION);
   app.require_subcommand(1);
   Action chosen;
+  add_trace_command(app, chosen);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

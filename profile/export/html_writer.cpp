@@ -16,17 +16,6 @@ constexpr std::string_view kViewerPage =
     ;
 constexpr std::string_view kDataSlot = "{{profile}}";
 
-template <typename Items, typename Encode>
-void write_json_array(std::string_view key, const Items& items, Encode encode, const Sink& out) {
-  out(fmt::format(",\n\"{}\":[", key));
-  const char* separator = "";
-  for (const auto& item : items) {
-    out(separator + encode(item));
-    separator = ",";
-  }
-  out("]");
-}
-
 void write_frames(std::string_view key, const StackProfile& profile, const Sink& out) {
   const auto encode = [](const Frame& frame) {
     return fmt::format("[{},{}]", json_string(frame.label()), json_string(frame.descriptor));

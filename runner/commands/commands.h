@@ -9,5 +9,6 @@ namespace deoptcheck::runner {
 using Action = std::function<int()>;
 
 // Each adds its subcommand, whose callback sets `chosen`.
+void add_trace_command(CLI::App& app, Action& chosen);
 
 }  // namespace deoptcheck::runner
