@@ -21,3 +21,5 @@ function(deoptcheck_tests folder)
 endfunction()
 
 deoptcheck_tests(support)
+
+add_subdirectory(fuzzers)

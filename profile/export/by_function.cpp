@@ -3,7 +3,8 @@
 namespace deoptcheck::profile {
 namespace {
 
-StackProfile with_frames_replaced(const StackProfile& profile, Frame (*replace)(const Frame&)) {
+StackProfile with_frames_replaced(const StackProfile& profile, Frame (*replace)(const Frame&),
+                                  bool keep_threads = true) {
   StackProfile joined(profile.info());
   std::vector<StackProfile::FrameId> frames;
   frames.reserve(profile.frames().size());
@@ -12,7 +13,8 @@ StackProfile with_frames_replaced(const StackProfile& profile, Frame (*replace)(
   std::vector<StackProfile::NodeId> nodes;
   nodes.reserve(profile.nodes().size());
   for (const StackProfile::Node& node : profile.nodes()) {
-    nodes.push_back(node.is_root() ? joined.add_thread(profile.threads()[node.thread])
+    nodes.push_back(node.is_root() ? joined.add_thread(keep_threads ? profile.threads()[node.thread]
+                                                                    : ProfileThread())
                                    : joined.add_child(nodes[node.parent], frames[node.frame]));
     joined.add_weight(nodes.back(), node.self, node.calls);
   }
@@ -37,6 +39,11 @@ StackProfile join_overloads(const StackProfile& profile) {
   return with_frames_replaced(profile, [](const Frame& frame) {
     return Frame{frame.class_name, frame.name};
   });
+}
+
+StackProfile join_threads(const StackProfile& profile) {
+  return with_frames_replaced(
+      profile, [](const Frame& frame) { return frame; }, /*keep_threads=*/false);
 }
 
 }  // namespace deoptcheck::profile

@@ -13,4 +13,7 @@ StackProfile drop_descriptors(const StackProfile& profile);
 // The same profile with one frame for each label, which also joins overloads.
 StackProfile join_overloads(const StackProfile& profile);
 
+// The same profile with all stacks under one thread, which has the id 0 and no name.
+StackProfile join_threads(const StackProfile& profile);
+
 }  // namespace deoptcheck::profile

@@ -85,7 +85,7 @@ class HprofReader {
   }
 
   void read_frame(std::string_view line) {
-    if (line == "<empty>" || line.starts_with("<unknown>.<no frames>(")) return;
+    if (line == "<empty>" || line.starts_with("<unknown>.<no-frames>(")) return;
     const auto [known, is_new] = frame_indexes_.try_emplace(std::string(line), frames_.size());
     if (is_new) {
       const std::optional<Frame> frame = hprof::parse_frame(line);
@@ -140,7 +140,7 @@ class HprofReader {
     }
     // The JDK's agent leaves out rows below its cutoff, but counts them in the total.
     if (counted_ < heading_.total) {
-      const std::array stack = {profile.add_frame({"<unknown>", "<not listed>"})};
+      const std::array stack = {profile.add_frame({"<unknown>", "<not-listed>"})};
       profile.add_stack(root_of(std::nullopt), stack, heading_.total - counted_);
     }
     if (part_ == Part::kTable) {

@@ -82,7 +82,9 @@ std::vector<HprofSample> largest_first(const StackProfile& profile) {
 class HprofReport {
  public:
   HprofReport(const StackProfile& profile, HprofDialect dialect, const Sink& out)
-      : profile_(drop_descriptors(profile)),
+      : threads_(profile.threads()),
+        profile_(dialect == HprofDialect::kJdk ? join_threads(drop_descriptors(profile))
+                                               : drop_descriptors(profile)),
         samples_(largest_first(profile_)),
         dialect_(dialect),
         out_(out) {}
@@ -101,11 +103,11 @@ class HprofReport {
 
   void write_threads() const {
     size_t object = 0;
-    for (const ProfileThread& thread : profile_.threads()) {
+    for (const ProfileThread& thread : threads_) {
       out_(fmt::format("THREAD START (obj={}, id = {}, name=\"{}\", group=\"{}\")\n", ++object,
                        thread.id, hprof_name(thread_label(thread)), hprof_name(thread.group)));
     }
-    for (const ProfileThread& thread : profile_.threads()) {
+    for (const ProfileThread& thread : threads_) {
       if (thread.ended) out_(fmt::format("THREAD END (id = {})\n", thread.id));
     }
   }
@@ -122,7 +124,10 @@ class HprofReport {
     uint64_t trace_id = kFirstTraceId;
     for (const HprofSample& sample : samples_) {
       const StackProfile::Node& node = profile_.nodes()[sample.node];
-      out_(fmt::format("TRACE {}: (thread={})\n", trace_id++, profile_.threads()[node.thread].id));
+      out_(dialect_ == HprofDialect::kJdk ? fmt::format("TRACE {}:\n", trace_id)
+                                          : fmt::format("TRACE {}: (thread={})\n", trace_id,
+                                                        profile_.threads()[node.thread].id));
+      ++trace_id;
       if (node.is_root()) out_(frame_line(no_frames_));
       for (const StackProfile::FrameId id : profile_.innermost_first(sample.node)) out_(lines[id]);
     }
@@ -148,7 +153,8 @@ class HprofReport {
   }
 
   // Readers of the format expect a class and a method in every stack.
-  const Frame no_frames_{"<unknown>", "<no frames>"};
+  const Frame no_frames_{"<unknown>", "<no-frames>"};
+  const std::vector<ProfileThread>& threads_;
   StackProfile profile_;
   std::vector<HprofSample> samples_;
   HprofDialect dialect_;

@@ -9,8 +9,8 @@ namespace deoptcheck::profile {
 // samples, so a profile of time is written as one sample for each microsecond.
 void write_hprof(const StackProfile& profile, const Sink& out);
 
-// The same report as the JDK 8 agent wrote it, for tools that insist on its first lines and on
-// "file:line" in every frame.
+// The same report as the JDK 8 agent writes it by default, for tools that read no other: with a
+// heading, "file:line" in every frame, and the stacks of all threads joined.
 void write_jdk_hprof(const StackProfile& profile, const Sink& out);
 
 // One row of Android's table, without its newline. The shares are fractions of 1.

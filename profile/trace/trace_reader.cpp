@@ -26,7 +26,9 @@ void read_version(InputFile& input, bool follows_text, TraceInfo& info) {
   info.version = info.streaming ? version - kStreamingBits : version;
   info.two_clocks = info.version == 3 || info.version == 5;
   if (info.version < (info.streaming ? 2 : 1) || info.version > 5) {
-    input.fail_at_byte(start + 4, fmt::format("unknown trace version {:#x}", version));
+    input.fail_at_byte(
+        start + 4,
+        fmt::format("the binary header is damaged, or its version, {:#x}, is unknown", version));
   }
   if (follows_text == (info.streaming || has_packets(info))) {
     input.fail_at_byte(start, fmt::format("version {:#x} {} a text part before its header", version,
