@@ -21,5 +21,7 @@ function(deoptcheck_tests folder)
 endfunction()
 
 deoptcheck_tests(support)
+deoptcheck_tests(profile deoptcheck_profile)
+target_sources(profile_tests PRIVATE profile/trace/sample_trace.cpp)
 
 add_subdirectory(fuzzers)

@@ -89,7 +89,9 @@ class PacketReader {
     const uint64_t count = little_endian_at<3>(*header, 5);
     const uint64_t length = little_endian_at<4>(*header, 8);
     const size_t longest_event = fields_ * kLongestLeb128;
-    if (length > count * longest_event) refuse_events();
+    // Checked first, or a header of another layout could pass for that of a packet cut short.
+    const uint64_t fewest = count > previous_count_ ? count - previous_count_ : count;
+    if (length < fewest * fields_ || length > count * longest_event) refuse_events();
 
     const uint64_t end = input_.offset() + length;
     std::array<uint64_t, 3> sums{};  // method and action, then the clocks: wall before CPU

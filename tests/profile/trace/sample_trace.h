@@ -13,7 +13,7 @@ namespace deoptcheck::profile::sample {
 
 enum class Layout : uint8_t { k1, k2, k3, kStreaming2, kStreaming2Padded, kStreaming3, k4, k5 };
 
-constexpr std::array kLayouts = {
+inline constexpr std::array kLayouts = {
     Layout::k1,          Layout::k2, Layout::k3, Layout::kStreaming2, Layout::kStreaming2Padded,
     Layout::kStreaming3, Layout::k4, Layout::k5};
 
