@@ -1,6 +1,7 @@
 #include <cstdio>
 
 #include "jni/checked.h"
+#include "jni/jitdump.h"
 #include "jni/recorder.h"
 #include "jni/tracing.h"
 
@@ -35,7 +36,7 @@ jvmtiEnv* jvmti() { return agent_environment; }
 
 }  // namespace deoptcheck::shim
 
-extern "C" JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* /*options*/, void* /*reserved*/) {
+extern "C" JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* options, void* /*reserved*/) {
   using namespace deoptcheck::shim;
   try {
     jvmtiEnv* environment = nullptr;
@@ -48,6 +49,7 @@ extern "C" JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* /*options*/, vo
     callbacks.MethodExit = on_method_exit;
     check(environment->SetEventCallbacks(&callbacks, sizeof callbacks), "SetEventCallbacks");
     agent_environment = environment;
+    start_jitdump_if_asked(vm, options);
     return JNI_OK;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "deoptcheck agent: %s\n", error.what());

@@ -20,3 +20,5 @@ endforeach()
 string(CONFIGURE "${page_html}" page @ONLY)
 file(CONFIGURE OUTPUT generated/viewer_page.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)
 target_include_directories(deoptcheck_profile PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+add_subdirectory(code)

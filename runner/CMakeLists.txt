@@ -1,6 +1,7 @@
 deoptcheck_folder_library()
 target_link_libraries(deoptcheck_runner PUBLIC deoptcheck_profile CLI11::CLI11
                       nlohmann_json::nlohmann_json)
+target_link_libraries(deoptcheck_runner PUBLIC deoptcheck_lowlevel)
 
 add_executable(deoptcheck main.cpp)
 target_link_libraries(deoptcheck PRIVATE deoptcheck_runner)

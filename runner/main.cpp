@@ -16,6 +16,7 @@ int dispatch(int argc, char** argv) {
   app.require_subcommand(1);
   Action chosen;
   add_trace_command(app, chosen);
+  add_prof_command(app, chosen);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

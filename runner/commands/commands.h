@@ -10,5 +10,6 @@ using Action = std::function<int()>;
 
 // Each adds its subcommand, whose callback sets `chosen`.
 void add_trace_command(CLI::App& app, Action& chosen);
+void add_prof_command(CLI::App& app, Action& chosen);
 
 }  // namespace deoptcheck::runner

@@ -1,0 +1,62 @@
+#include "runner/prof/node_leftovers.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "profile/code/code_log.h"
+#include "profile/code/tier.h"
+#include "profile/perf/recording_reader.h"
+
+namespace deoptcheck::runner::prof {
+namespace {
+
+using profile::perf::InputFile;
+
+std::set<std::pair<uint32_t, fs::path>> jitdumps_mapped_in(const fs::path& recording) {
+  std::set<std::pair<uint32_t, fs::path>> jitdumps;
+  profile::perf::RecordingReader((InputFile(recording))).read([&](const auto& event) {
+    const auto* mapping = std::get_if<profile::perf::Mapping>(&event.what);
+    if (mapping != nullptr && mapping->file.ends_with(fmt::format("/jit-{}.dump", mapping->pid))) {
+      jitdumps.emplace(mapping->pid, mapping->file);
+    }
+  });
+  return jitdumps;
+}
+
+bool is_jitdump_of_v8(const fs::path& path) {
+  try {
+    const auto log = profile::code::read_jitdump(InputFile(path));
+    return !log.changes.empty() && profile::code::is_v8_name(log.changes.front().name);
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+// A file that cannot be moved stays where it is, and is read there.
+void move_into(const fs::path& file, const fs::path& directory) {
+  const fs::path target = directory / file.filename();
+  std::error_code error;
+  fs::rename(file, target, error);
+  if (error && fs::copy_file(file, target, fs::copy_options::overwrite_existing, error)) {
+    fs::remove(file, error);
+  }
+}
+
+}  // namespace
+
+void collect_node_leftovers(const fs::path& recording, const fs::path& directory) {
+  for (const auto& [pid, jitdump] : jitdumps_mapped_in(recording)) {
+    if (jitdump.parent_path() == directory || !is_jitdump_of_v8(jitdump)) continue;
+    move_into(jitdump, directory);
+    std::error_code ignored;
+    for (const auto& entry : fs::directory_iterator(jitdump.parent_path(), ignored)) {
+      const std::string name = entry.path().filename();
+      if (name.starts_with("isolate-") && name.ends_with(fmt::format("-{}-v8.log", pid))) {
+        move_into(entry.path(), directory);
+      }
+    }
+  }
+}
+
+}  // namespace deoptcheck::runner::prof

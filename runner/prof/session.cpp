@@ -1,0 +1,123 @@
+#include "runner/prof/session.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "runner/prof/node_leftovers.h"
+#include "runner/prof/scratch_directory.h"
+#include "support/error.h"
+#include "support/layout.h"
+#include "support/text.h"
+
+namespace deoptcheck::runner::prof {
+namespace {
+
+constexpr const char* kProfiledVariable = "DEOPTCHECK_BEING_PROFILED";
+
+std::string current_value(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr ? value : "";
+}
+
+std::string extended_variable(const char* variable, char separator, const std::string& addition) {
+  std::string value = current_value(variable);
+  if (!value.empty()) value += separator;
+  return fmt::format("{}={}{}", variable, value, addition);
+}
+
+// JAVA_TOOL_OPTIONS knows both kinds of quote, and no backslash.
+std::string quote_for_jvm(std::string_view word) {
+  std::string quoted = "\"";
+  for (const char letter : word) quoted += letter == '"' ? R"("'"'")" : std::string(1, letter);
+  return quoted + '"';
+}
+
+std::vector<std::string> code_logging_environment(const fs::path& directory, bool call_graph) {
+  std::string java = quote_for_jvm(fmt::format(
+      "-agentpath:{}=jitdump={}", Layout::of_this_program().shim().string(), directory.string()));
+  std::string node = "--perf-prof";
+  if (call_graph) {
+    java += " -XX:+PreserveFramePointer";
+    node += " --interpreted-frames-native-stack";
+  }
+  return {extended_variable("JAVA_TOOL_OPTIONS", ' ', java),
+          extended_variable("NODE_OPTIONS", ' ', node)};
+}
+
+bool asks_for_v8_jitdump(const std::vector<std::string>& command) {
+  const auto asks = [](const std::string& text) { return text.find("--perf-prof") != text.npos; };
+  return asks(current_value("NODE_OPTIONS")) || std::ranges::any_of(command, asks);
+}
+
+// An earlier recording must not pass for this one if perf fails.
+fs::path prepare_directory(const fs::path& directory) {
+  std::error_code error;
+  fs::create_directories(directory, error);
+  if (!error) fs::remove(directory / "perf.data", error);
+  if (error) throw InputError(fmt::format("{}: {}", directory.string(), error.message()));
+  require_writable(directory / "perf.data");
+  return fs::absolute(directory);
+}
+
+using EnvironmentFor = std::function<std::vector<std::string>(const fs::path& directory)>;
+
+int record_and_report(const Session& session, const EnvironmentFor& environment_for) {
+  session.outputs.require_writable();
+  std::optional<ScratchDirectory> scratch;
+  const fs::path directory =
+      prepare_directory(session.directory.empty() ? scratch.emplace().path() : session.directory);
+  const fs::path recording = directory / "perf.data";
+  const ExitStatus status =
+      record_with_perf({.argv = session.command, .set_environment = environment_for(directory)},
+                       session.sampling, recording);
+  try {
+    if (!asks_for_v8_jitdump(session.command)) collect_node_leftovers(recording, directory);
+    analyze({.trace = recording,
+             .seek_v8_log = false,
+             .kernel = session.sampling.kernel,
+             .allow_truncated = true},
+            session.outputs);
+  } catch (const InputError& error) {
+    // The command's own failure is the greater news.
+    if (status.ok()) throw;
+    fmt::print(stderr, "deoptcheck: {}\n", printable(error.what()));
+  }
+  if (!status.ok()) {
+    fmt::print(stderr, "deoptcheck: {} {}\n", printable(session.command[0]), status.describe());
+  }
+  return status.signal != 0 ? 128 + status.signal : status.code;
+}
+
+std::vector<std::string> own_command_line() {
+  std::string words = read_file("/proc/self/cmdline", 16 * kMiB);
+  words.pop_back();  // the last NUL
+  const std::vector<std::string_view> views = split(words, '\0');
+  std::vector<std::string> command(views.begin(), views.end());
+  command[0] = fs::read_symlink("/proc/self/exe");
+  return command;
+}
+
+}  // namespace
+
+int profile_command(const Session& session) {
+  return record_and_report(session, [&](const fs::path& directory) {
+    return code_logging_environment(directory, session.sampling.call_graph);
+  });
+}
+
+int profile_this_run(const fs::path& directory) {
+  constexpr size_t kRows = 25;
+  const Session session{
+      .command = own_command_line(), .directory = directory, .outputs = {.top = kRows}};
+  return record_and_report(session, [](const fs::path& logs) {
+    return std::vector{
+        extended_variable("DEOPTCHECK_AGENT_OPTIONS", ',', "jitdump=" + logs.string()),
+        fmt::format("{}=1", kProfiledVariable)};
+  });
+}
+
+bool is_being_profiled() { return !current_value(kProfiledVariable).empty(); }
+
+}  // namespace deoptcheck::runner::prof
