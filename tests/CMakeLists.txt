@@ -25,3 +25,5 @@ deoptcheck_tests(profile deoptcheck_profile)
 target_sources(profile_tests PRIVATE profile/trace/sample_trace.cpp)
 
 add_subdirectory(fuzzers)
+deoptcheck_tests(prof deoptcheck_runner zstd)
+include(prof/Fuzzers.cmake)
