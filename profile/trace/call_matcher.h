@@ -3,10 +3,12 @@
 #include <tsl/robin_map.h>
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <span>
 #include <vector>
 
+#include "profile/export/flat_profile.h"
 #include "profile/trace/call_listener.h"
 #include "profile/trace/input_file.h"
 #include "profile/trace/text_part.h"
@@ -16,13 +18,15 @@
 namespace deoptcheck::profile {
 
 constexpr size_t kMaxOpenCalls = 4'000'000;
-constexpr size_t kMaxThreadMethods = 16'000'000;
+constexpr size_t kMaxThreadMethods = 8'000'000;
 
-// One method as one thread calls it. Their indexes count from 0, so visitors keep plain arrays.
-struct ThreadMethod {
+// One method as one thread calls it. The totals are the visitor's to fill: they are here so that a
+// call touches one cache line.
+struct alignas(64) ThreadMethod {
   uint64_t method;
   uint32_t thread;
   uint32_t open_calls = 0;
+  MethodTotals totals = {};
 };
 
 struct MatchedCall {
@@ -34,9 +38,9 @@ struct MatchedCall {
 };
 
 // Pairs each thread's entries with its exits, and tells a visitor:
-//   enter(call)
-//   leave(call, end time, CallEnd)
-//   leave_unentered(call, end time, CallEnd), for a frame that was live before the trace began
+//   enter(method, call)
+//   leave(method, call, end time, CallEnd)
+//   leave_unentered(method, call, end time, CallEnd), for a frame that was live before the trace
 // The visitor is a template argument because this runs for every record.
 template <typename Visitor>
 class CallMatcher {
@@ -58,24 +62,16 @@ class CallMatcher {
   // Before any event: opens, at time 0, a frame whose exit is known to come with no entry.
   void presume(uint32_t thread_id, uint64_t method) {
     Thread& thread = thread_for(thread_id, 0);
-    push(thread, {method, 0, 0, index_of(thread, method), false});
+    push(thread, method, index_of(thread, method));
     ++thread.presumed;
   }
 
   void add(std::span<const TraceEvent> events) {
-    Thread* thread = nullptr;
-    for (const TraceEvent& event : events) {
-      if (thread == nullptr || thread->id != event.thread) {
-        thread = &thread_for(event.thread, event.*time_);
-      }
-      const uint64_t elapsed = std::max(event.*time_, thread->last_time) - thread->last_time;
-      thread->last_time += elapsed;
-      if (!thread->stack.empty()) thread->stack.back().self += elapsed;
-      if (event.action == TraceAction::kEntry) {
-        enter(*thread, event.method);
-      } else {
-        leave(*thread, event, elapsed);
-      }
+    while (!events.empty()) {
+      Thread& thread = thread_for(events[0].thread, events[0].*time_);
+      const size_t count = look_up_entries(thread, events);
+      follow(thread, events.first(count));
+      events = events.subspan(count);
     }
   }
 
@@ -96,6 +92,8 @@ class CallMatcher {
   uint64_t mismatches() const { return mismatches_; }
 
  private:
+  static constexpr size_t kLookAhead = 256;
+
   // The table looks only at a key's low bits, which ids share. No two ids give the same key.
   static uint64_t scattered(uint64_t id) {
     id *= 0x9E3779B97F4A7C15;
@@ -115,16 +113,56 @@ class CallMatcher {
 
   uint32_t index_of(Thread& thread, uint64_t method) {
     const auto known = thread.indexes.find(scattered(method));
-    if (known != thread.indexes.end()) return known->second;
+    return known != thread.indexes.end() ? known->second : add_method(thread, method);
+  }
+
+  uint32_t add_method(Thread& thread, uint64_t method) {
     if (methods_.size() == kMaxThreadMethods) refuse(kMaxThreadMethods, "thread-method pairs");
     methods_.push_back({method, thread.id});
     return thread.indexes[scattered(method)] = methods_.size() - 1;
   }
 
-  void push(Thread& thread, const MatchedCall& call) {
+  // Finds the ThreadMethod of each entry among the thread's next events, and says how many events
+  // that covers. In a loop of their own, the cache misses of many look-ups overlap.
+  size_t look_up_entries(Thread& thread, std::span<const TraceEvent> events) {
+    std::array<uint64_t, kLookAhead> entered;
+    size_t entries = 0;
+    size_t count = 0;
+    for (; count < std::min(events.size(), kLookAhead) && events[count].thread == thread.id;
+         ++count) {
+      entered[entries] = events[count].method;
+      entries += events[count].action == TraceAction::kEntry ? 1 : 0;
+    }
+    for (size_t i = 0; i < entries; ++i) {
+      entry_indexes_[i] = index_of(thread, entered[i]);
+      __builtin_prefetch(&methods_[entry_indexes_[i]]);
+    }
+    return count;
+  }
+
+  void follow(Thread& thread, std::span<const TraceEvent> events) {
+    const uint32_t* next_entry = entry_indexes_.data();
+    for (const TraceEvent& event : events) {
+      const uint64_t elapsed = std::max(event.*time_, thread.last_time) - thread.last_time;
+      thread.last_time += elapsed;
+      if (!thread.stack.empty()) thread.stack.back().self += elapsed;
+      if (event.action == TraceAction::kEntry) {
+        push(thread, event.method, *next_entry);
+        ++methods_[*next_entry++].open_calls;
+      } else {
+        leave(thread, event, elapsed);
+      }
+    }
+  }
+
+  void push(Thread& thread, uint64_t method, uint32_t index) {
     if (++open_calls_ > kMaxOpenCalls) refuse(kMaxOpenCalls, "open calls");
-    thread.stack.push_back(call);
-    visitor_.enter(call);
+    MatchedCall& call = thread.stack.emplace_back();
+    call.method = method;
+    call.start = thread.last_time;
+    call.index = index;
+    call.recursive = methods_[index].open_calls > 0;
+    visitor_.enter(methods_[index], call);
   }
 
   void pop(Thread& thread, CallEnd end) {
@@ -134,21 +172,16 @@ class CallMatcher {
     } else {
       --methods_[call.index].open_calls;
     }
-    visitor_.leave(call, thread.last_time, end);
+    visitor_.leave(methods_[call.index], call, thread.last_time, end);
     thread.stack.pop_back();
     --open_calls_;
-  }
-
-  void enter(Thread& thread, uint64_t method) {
-    const uint32_t index = index_of(thread, method);
-    push(thread, {method, thread.last_time, 0, index, methods_[index].open_calls++ > 0});
   }
 
   void leave(Thread& thread, const TraceEvent& event, uint64_t elapsed) {
     const CallEnd end = event.action == TraceAction::kExit ? CallEnd::kReturn : CallEnd::kUnwind;
     if (thread.stack.empty()) {
       const MatchedCall call{event.method, 0, elapsed, index_of(thread, event.method), false};
-      visitor_.leave_unentered(call, thread.last_time, end);
+      visitor_.leave_unentered(methods_[call.index], call, thread.last_time, end);
       return;
     }
     if (thread.stack.back().method != event.method) {
@@ -167,6 +200,7 @@ class CallMatcher {
   std::vector<std::unique_ptr<Thread>> threads_;
   tsl::robin_map<uint64_t, Thread*> by_id_;
   std::vector<ThreadMethod> methods_;
+  std::array<uint32_t, kLookAhead> entry_indexes_{};
   size_t open_calls_ = 0;
   uint64_t mismatches_ = 0;
 };

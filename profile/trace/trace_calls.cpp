@@ -13,44 +13,38 @@ class CallTally {
  public:
   explicit CallTally(const InputFile& input) : input_(input) {}
 
-  void enter(const MatchedCall& /*call*/) {}
+  void enter(ThreadMethod& /*method*/, const MatchedCall& /*call*/) {}
 
-  void leave(const MatchedCall& call, uint64_t end, CallEnd how) {
-    MethodTotals& totals = count(call, how);
-    if (call.recursive) {
-      ++totals.recursive_calls;
-    } else {
-      totals.inclusive += end - call.start;
-    }
+  void leave(ThreadMethod& method, const MatchedCall& call, uint64_t end, CallEnd how) {
+    count(call, how, method.totals);
+    // Arithmetic, since a branch on this is often mispredicted.
+    const uint64_t recursive = call.recursive ? 1 : 0;
+    method.totals.recursive_calls += recursive;
+    method.totals.inclusive += (1 - recursive) * (end - call.start);
   }
 
-  void leave_unentered(const MatchedCall& call, uint64_t end, CallEnd how) {
+  void leave_unentered(ThreadMethod& method, const MatchedCall& call, uint64_t end, CallEnd how) {
     if (unentered_.size() == kMaxOpenCalls) {
       input_.fail(fmt::format("over the limit of {} exits with no entry", kMaxOpenCalls));
     }
     unentered_.push_back(call.index);
     // The frame was there all along, so the thread's earlier calls of the method were inside it.
-    MethodTotals& totals = count(call, how);
-    totals.inclusive = end;
-    totals.recursive_calls = totals.calls - 1;
+    count(call, how, method.totals);
+    method.totals.inclusive = end;
+    method.totals.recursive_calls = method.totals.calls - 1;
   }
 
-  // By the index of the ThreadMethod.
-  const std::vector<MethodTotals>& totals() const { return totals_; }
+  // Indexes of ThreadMethods.
   const std::vector<uint32_t>& unentered() const { return unentered_; }
 
  private:
-  MethodTotals& count(const MatchedCall& call, CallEnd how) {
-    if (call.index >= totals_.size()) totals_.resize(call.index + 1);
-    MethodTotals& totals = totals_[call.index];
+  static void count(const MatchedCall& call, CallEnd how, MethodTotals& totals) {
     ++totals.calls;
     totals.unwinds += how == CallEnd::kUnwind ? 1 : 0;
     totals.exclusive += call.self;
-    return totals;
   }
 
   const InputFile& input_;
-  std::vector<MethodTotals> totals_;
   std::vector<uint32_t> unentered_;
 };
 
@@ -76,7 +70,7 @@ UnenteredByThread choose_threads(const InputFile& input, const TraceInfo& info,
 }
 
 FlatProfile sum_threads(const TraceInfo& info, const UnenteredByThread& chosen,
-                        const CallMatcher<CallTally>& matcher, const CallTally& tally) {
+                        const CallMatcher<CallTally>& matcher) {
   FlatProfile flat;
   for (const auto& thread : matcher.threads()) {
     const auto unentered = chosen.find(thread->id);
@@ -86,38 +80,31 @@ FlatProfile sum_threads(const TraceInfo& info, const UnenteredByThread& chosen,
     flat.total += time;
   }
   std::unordered_map<uint64_t, size_t> rows;
-  for (size_t index = 0; index < matcher.methods().size(); ++index) {
-    const ThreadMethod& called = matcher.methods()[index];
+  flat.methods.reserve(info.methods.size());
+  for (const ThreadMethod& called : matcher.methods()) {
     if (!chosen.contains(called.thread)) continue;
     const auto [row, is_new] = rows.try_emplace(called.method, flat.methods.size());
     if (is_new) flat.methods.push_back({info.method(called.method), {}});
-    flat.methods[row->second].totals += tally.totals()[index];
+    flat.methods[row->second].totals += called.totals;
   }
   return flat;
 }
 
-// Passes the calls of the chosen threads on to a CallListener.
-class CallRelay {
- public:
-  CallRelay(const InputFile& input, TraceClock clock, CallListener& listener)
-      : listener_(listener), matcher_(input, clock, *this) {}
-
-  CallMatcher<CallRelay>& matcher() { return matcher_; }
-
-  void enter(const MatchedCall& call) { listener_.enter(described(call)); }
-  void leave(const MatchedCall& call, uint64_t end, CallEnd how) {
-    listener_.leave(described(call), end, call.self, how);
+// Passes calls on to a CallListener.
+struct CallRelay {
+  void enter(const ThreadMethod& method, const MatchedCall& call) {
+    listener.enter({method.thread, call.method, call.start});
   }
+
+  void leave(const ThreadMethod& method, const MatchedCall& call, uint64_t end, CallEnd how) {
+    listener.leave({method.thread, call.method, call.start}, end, call.self, how);
+  }
+
   // Every such frame was presumed, unless the file has changed since it was first read.
-  void leave_unentered(const MatchedCall& /*call*/, uint64_t /*end*/, CallEnd /*how*/) {}
+  void leave_unentered(const ThreadMethod& /*method*/, const MatchedCall& /*call*/,
+                       uint64_t /*end*/, CallEnd /*how*/) {}
 
- private:
-  CallListener::Call described(const MatchedCall& call) const {
-    return {matcher_.methods()[call.index].thread, call.method, call.start};
-  }
-
-  CallListener& listener_;
-  CallMatcher<CallRelay> matcher_;
+  CallListener& listener;
 };
 
 }  // namespace
@@ -135,7 +122,7 @@ TraceCalls::TraceCalls(InputFile& input, std::optional<TraceClock> clock,
     clock_ = TraceClock::kWall;
   }
   unentered_ = choose_threads(input, info_, filter, matcher, tally);
-  flat_ = sum_threads(info_, unentered_, matcher, tally);
+  flat_ = sum_threads(info_, unentered_, matcher);
 
   if (matcher.mismatches() > 0) {
     info_.warnings.push_back(
@@ -170,9 +157,10 @@ void TraceCalls::replay_timeline(CallListener& listener) const {
 
 void TraceCalls::replay(TraceClock clock, uint64_t stop_time, CallListener& listener) const {
   input_.rewind();
-  CallRelay relay(input_, clock, listener);
+  CallRelay relay{listener};
+  CallMatcher matcher(input_, clock, relay);
   for (const auto& [thread, methods] : unentered_) {
-    for (size_t i = methods.size(); i-- > 0;) relay.matcher().presume(thread, methods[i]);
+    for (size_t i = methods.size(); i-- > 0;) matcher.presume(thread, methods[i]);
   }
   // A streaming trace may have grown since it was first read.
   uint64_t remaining = info_.records;
@@ -184,9 +172,9 @@ void TraceCalls::replay(TraceClock clock, uint64_t stop_time, CallListener& list
     std::ranges::copy_if(events, std::back_inserter(chosen), [&](const TraceEvent& event) {
       return unentered_.contains(event.thread);
     });
-    relay.matcher().add(chosen);
+    matcher.add(chosen);
   });
-  relay.matcher().finish(stop_time);
+  matcher.finish(stop_time);
 }
 
 }  // namespace deoptcheck::profile
