@@ -49,6 +49,7 @@ class CallMatcher {
     uint32_t id;
     uint64_t first_time;
     uint64_t last_time;
+    uint64_t last_reading;  // of the clock; behind last_time once that has stepped back
     std::vector<MatchedCall> stack = {};
     size_t presumed = 0;  // how many at the bottom of the stack come from presume()
     tsl::robin_map<uint64_t, uint32_t> indexes = {};
@@ -107,7 +108,7 @@ class CallMatcher {
   Thread& thread_for(uint32_t id, uint64_t time) {
     if (const auto known = by_id_.find(scattered(id)); known != by_id_.end()) return *known->second;
     if (threads_.size() == kMaxTraceThreads) refuse(kMaxTraceThreads, "threads");
-    threads_.push_back(std::make_unique<Thread>(Thread{id, time, time}));
+    threads_.push_back(std::make_unique<Thread>(Thread{id, time, time, time}));
     return *(by_id_[scattered(id)] = threads_.back().get());
   }
 
@@ -143,7 +144,10 @@ class CallMatcher {
   void follow(Thread& thread, std::span<const TraceEvent> events) {
     const uint32_t* next_entry = entry_indexes_.data();
     for (const TraceEvent& event : events) {
-      const uint64_t elapsed = std::max(event.*time_, thread.last_time) - thread.last_time;
+      // ART's CPU clock begins again when a thread attaches anew, as the main one does to shut
+      // down.
+      const uint64_t elapsed = std::max(event.*time_, thread.last_reading) - thread.last_reading;
+      thread.last_reading = event.*time_;
       thread.last_time += elapsed;
       if (!thread.stack.empty()) thread.stack.back().self += elapsed;
       if (event.action == TraceAction::kEntry) {

@@ -19,15 +19,18 @@ constexpr size_t kLongestOpcodeHeader = 7;
 class WrappingClock {
  public:
   uint64_t nanos(uint32_t micros) {
-    // A small step back is a clock that was adjusted, not a wait of over 70 minutes.
-    constexpr uint32_t kLongestStepBack = 60'000'000;
-    const auto last = static_cast<uint32_t>(micros_);
-    if (micros >= last || last - micros > kLongestStepBack) micros_ += uint32_t{micros - last};
-    return micros_ * 1000;
+    // Any other step back is a clock that was adjusted or began again.
+    constexpr uint32_t kShortestWrap = 60'000'000;
+    if (micros < last_ && last_ > INT32_MAX && last_ - micros > kShortestWrap) {
+      wrapped_ += uint64_t{1} << 32;
+    }
+    last_ = micros;
+    return (wrapped_ + micros) * 1000;
   }
 
  private:
-  uint64_t micros_ = 0;
+  uint32_t last_ = 0;
+  uint64_t wrapped_ = 0;
 };
 
 // The length of the definition at the front of `bytes`, or 0 if its header is cut or unknown.

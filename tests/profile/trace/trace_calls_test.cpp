@@ -87,6 +87,12 @@ TEST_F(Calls, AWrongExitEndsTheCallsAboveItOrIsDropped) {
   EXPECT_THAT(calls_->info().warnings, ElementsAre(HasSubstr("innermost open call: 2")));
 }
 
+TEST_F(Calls, TimeGoesOnAfterItsClockBeginsAgain) {
+  open({enter(kA, 0), leave(kA, 50), enter(kB, 0), leave(kB, 7)});
+  EXPECT_EQ(totals("b"), "7 7 1 0 0");
+  EXPECT_EQ(calls_->flat_profile().total, 57'000);
+}
+
 TEST_F(Calls, TheClockCanBeChosenIfTheTraceHasIt) {
   const Trace trace{{enter(kA, 1), leave(kA, 3)}};
   open(trace.encode(), TraceClock::kWall);

@@ -111,12 +111,13 @@ TEST_F(TraceReader, ReadsWhatTheWriterWrites) {
   EXPECT_THAT(info.deopts, ElementsAre(::testing::FieldsAre(55'000, "p.T.run()V", 12, "osr")));
 }
 
-TEST_F(TraceReader, TimesGoOnPastTheirWrapButNotPastASmallStepBack) {
+TEST_F(TraceReader, TimesGoOnPastTheirWrapButAStepBackIsNoWrap) {
   constexpr uint64_t kWrap = uint64_t{1} << 32;
-  const Trace trace{{enter(kA, kWrap - 5), leave(kA, kWrap + 9), enter(kA, kWrap + 7)}};
+  const Trace trace{{enter(kA, kWrap - 5), leave(kA, kWrap + 9), enter(kA, kWrap + 7),
+                     enter(kA, 100'000'000, 2), leave(kA, 0, 2), enter(kA, kWrap - 5, 3),
+                     leave(kA, kWrap - 6, 3)}};
   read(trace.encode(Layout::k2));
-  EXPECT_EQ(events_[1].cpu_nanos, (kWrap + 9) * 1000);
-  EXPECT_EQ(events_[2].cpu_nanos, (kWrap + 9) * 1000);
+  EXPECT_EQ(described(events_), described(trace.events, /*two_clocks=*/false));
 }
 
 TEST_F(TraceReader, KernelThreadIdsAreCutAsInTheRecords) {
