@@ -42,10 +42,18 @@ class Calls : public ::testing::Test {
     return text;
   }
 
-  nlohmann::json chrome_events() const {
+  std::vector<std::string> chrome_events() const {
     std::string text;
     write_chrome_trace(*calls_, [&](std::string_view piece) { text += piece; });
-    return nlohmann::json::parse(text).at("traceEvents");
+    const nlohmann::json document = nlohmann::json::parse(text);
+    std::vector<std::string> events;
+    for (const nlohmann::json& event : document.at("traceEvents")) {
+      if (event["ph"] == "M") continue;
+      events.push_back(fmt::format("{} {}+{} {} {}", event.value("ph", ""), event.value("ts", -1),
+                                   event.value("dur", 0), event.value("name", ""),
+                                   event["args"].dump()));
+    }
+    return events;
   }
 
   test::Sandbox sandbox_;
@@ -153,28 +161,28 @@ TEST_F(Calls, ALimitedTimelineKeepsTheCallerOfEveryCall) {
   }
 }
 
-TEST_F(Calls, ChromeEventsAreBalancedInWallTimeWithMarkers) {
+TEST_F(Calls, ChromeEventsAreInWallTimeWithMarkers) {
   open(Trace{{enter(kC, 1), unwind(kC, 2), leave(kA, 3), enter(kB, 4)},
              "elapsed-time-usec=99\ndeopt=15\tp.T.a()V\t12\toptimized\n"}
            .encode());
-  std::vector<std::string> seen;
-  for (const nlohmann::json& event : chrome_events()) {
-    if (event["ph"] == "M") continue;
-    seen.push_back(fmt::format("{} {} {} {}", event.value("ph", ""), event.value("ts", -1),
-                               event.value("name", "-"),
-                               event.value("args", nlohmann::json()).dump()));
-  }
   EXPECT_THAT(
-      seen,
-      ElementsAre(R"(B 0 p.T.a {"descriptor":"()V"})", R"(B 10 p.U.<init> {"descriptor":"()V"})",
-                  R"(E 20 - {"exit":"exception"})", "E 30 - null",
-                  R"(B 40 p.T.b {"descriptor":"(I)J"})", R"(E 99 - {"exit":"not recorded"})",
-                  R"(i 15 deopt p.T.a()V {"bci":12,"method":"p.T.a()V","tier":"optimized"})"));
+      chrome_events(),
+      ElementsAre(R"(X 10+10 p.U.<init> {"descriptor":"()V","exit":"exception"})",
+                  R"(X 0+30 p.T.a {"descriptor":"()V"})",
+                  R"(X 40+59 p.T.b {"descriptor":"(I)J","exit":"not recorded"})",
+                  R"(i 15+0 deopt p.T.a()V {"bci":12,"method":"p.T.a()V","tier":"optimized"})"));
+}
+
+TEST_F(Calls, ChromeEventsThatStartTogetherComeCallerFirst) {
+  open({enter(kA, 1), enter(kB, 1), enter(kC, 1), leave(kC, 2), leave(kB, 2), enter(kC, 2),
+        leave(kC, 2), leave(kA, 2)});
+  EXPECT_THAT(chrome_events(), ElementsAre(HasSubstr("20+0 p.U"), HasSubstr("10+10 p.T.a"),
+                                           HasSubstr("10+10 p.T.b"), HasSubstr("10+10 p.U")));
 }
 
 TEST_F(Calls, AfterAnOverflowOpenCallsDoNotLastToTheStop) {
   open(Trace{{enter(kA, 4)}, "elapsed-time-usec=99\ndata-file-overflow=true\n"}.encode());
-  EXPECT_EQ(chrome_events().back()["ts"], 40);
+  EXPECT_THAT(chrome_events(), ElementsAre(HasSubstr("X 40+0 ")));
 }
 
 }  // namespace
