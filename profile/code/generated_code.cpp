@@ -71,6 +71,7 @@ GeneratedCode::ProcessLogs& GeneratedCode::logs_of(uint32_t pid) {
     if (owner.value_or(pid) != pid) continue;
     logs.timelines.push_back(timeline);
     logs.has_named_log |= !counts_gcs(timeline);
+    matched_.insert(timeline);
   }
   return logs;
 }
@@ -100,7 +101,14 @@ bool GeneratedCode::notice_mapping(const perf::Mapping& mapping) {
   }
   const std::string_view file = without_deleted_mark(mapping.file);
   if (!is_jitdump_name(file)) return true;
-  const ProcessLogs& logs = logs_of(mapping.pid);
+  ProcessLogs& logs = logs_of(mapping.pid);
+  // In a container, a VM knows itself by another pid than the recording's.
+  for (size_t i = 0; i < named_count_ && !logs.has_named_log; ++i) {
+    if (fs::path(timelines_[i].log().name()).filename() != fs::path(file).filename()) continue;
+    logs.timelines.push_back(&timelines_[i]);
+    logs.has_named_log = true;
+    matched_.insert(&timelines_[i]);
+  }
   if (!logs.has_named_log && !discover(mapping.pid, file, read_jitdump) && logs.timelines.empty()) {
     warnings_.push_back(fmt::format("{}{}: this jitdump is missing; name a copy with --jitdump",
                                     options_.host_root, file));
@@ -129,7 +137,7 @@ bool GeneratedCode::discover(uint32_t pid, const fs::path& file,
        {options_.log_directory / file.filename(), fs::path(options_.host_root + file.string())}) {
     std::error_code ignored;
     if (!fs::is_regular_file(path, ignored)) continue;
-    const auto [entry, is_new] = discovered_.try_emplace(path.string(), nullptr);
+    const auto [entry, is_new] = discovered_.try_emplace(fs::absolute(path), nullptr);
     try {
       if (is_new) entry->second = &add(read(InputFile(path)));
     } catch (const InputError& error) {
@@ -166,9 +174,8 @@ std::optional<GeneratedCode::Hit> GeneratedCode::find(uint32_t pid, uint64_t tim
 std::optional<GeneratedCode::Hit> GeneratedCode::guess(uint32_t pid, uint64_t time,
                                                        uint64_t address) {
   ProcessLogs& logs = logs_of(pid);
-  // On a noexec file system, a process cannot announce its jitdump by mapping it.
-  if (!std::exchange(logs.sought_logs, true) && logs.timelines.empty() &&
-      !adopt_recorded_map(pid)) {
+  if (!std::exchange(logs.sought_logs, true) && !logs.has_named_log && !adopt_recorded_map(pid)) {
+    // On a noexec file system, a process cannot announce its jitdump by mapping it.
     discover(pid, fmt::format("/tmp/jit-{}.dump", pid), read_jitdump);
     discover(pid, fmt::format("/tmp/perf-{}.map", pid), read_perf_map);
   }
@@ -186,6 +193,10 @@ std::vector<std::string> GeneratedCode::finish() {
   for (const CodeTimeline& timeline : timelines_) {
     const CodeLog& log = timeline.log();
     names.push_back(log.name());
+    if (names.size() <= named_count_ && log.pid && !matched_.contains(&timeline)) {
+      warnings_.push_back(fmt::format("{}: it is for process {}, which is not in the recording",
+                                      log.name(), *log.pid));
+    }
     if (!counts_gcs(&timeline)) continue;
     const uint64_t gcs = std::ranges::count(log.changes, CodeChange::Kind::kGc, &CodeChange::kind);
     if (gcs == gc_markers_) continue;

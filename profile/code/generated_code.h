@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "profile/code/attribution.h"
 #include "profile/code/code_timeline.h"
@@ -61,6 +62,7 @@ class GeneratedCode {
   std::vector<CodeLog> waiting_;
   std::deque<CodeTimeline> timelines_;
   size_t named_count_ = 0;
+  std::unordered_set<const CodeTimeline*> matched_;  // named logs whose process has been seen
   std::unordered_map<uint32_t, ProcessLogs> by_process_;
   std::unordered_map<std::string, CodeTimeline*> discovered_;
   std::optional<uint32_t> v8_pid_;

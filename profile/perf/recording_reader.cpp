@@ -84,7 +84,7 @@ void RecordingReader::read_features(std::string_view present, Cursor descriptors
   for (size_t feature = 0; feature < 8 * present.size(); ++feature) {
     if ((present[feature / 8] >> (feature % 8) & 1) == 0) continue;
     if (feature == kDirectoryFeature) {
-      file_.fail("made by perf record --threads; join its parts with perf inject -i DIR -o FILE");
+      file_.fail("recordings in several files are not supported; record without --threads");
     }
     const Cursor content = section(descriptors);
     if (feature == kSimpleperfInitialMappingsFeature) initial_mappings_ = content;

@@ -19,7 +19,7 @@ void add_prof_outputs(CLI::App& command, prof::Outputs& outputs) {
   const auto add = [&](const char* flag, auto& value, const char* type, const char* help) {
     return command.add_option(flag, value, help)->type_name(type)->group("Output");
   };
-  const CLI::Range count(0, INT32_MAX, "");
+  const CLI::Validator count = CLI::Range(0, INT32_MAX).description("");
   add("--top", outputs.top, "N", "List only the N hottest symbols")->check(count);
   add("--disasm-top", outputs.disassemble_top, "N", "Disassemble the N hottest symbols")
       ->check(count);
@@ -72,7 +72,7 @@ CLI::App* add_prof_record(CLI::App& parent, prof::Session& session) {
       ->type_name("DIR");
   command->add_option("-e,--event", sampling.event, "The perf event")->capture_default_str();
   command->add_option("-F,--frequency", sampling.frequency, "Samples per second")
-      ->check(CLI::Range(1, 1'000'000, ""))
+      ->check(CLI::Range(1, 1'000'000).description(""))
       ->capture_default_str();
   command->add_flag("-g,--call-graph", sampling.call_graph, "Record stacks, as the exports do");
   command->add_flag("--kernel", sampling.kernel, "Also sample the kernel");
@@ -88,7 +88,10 @@ void add_prof_command(CLI::App& app, Action& chosen) {
   command->require_subcommand(0, 1);
   add_prof_inputs(*command, *arguments);
   add_prof_outputs(*command, arguments->session.outputs);
-  const CLI::App* record = add_prof_record(*command, arguments->session);
+  CLI::App* record = add_prof_record(*command, arguments->session);
+  for (CLI::Option* option : command->get_options()) {
+    if (option->get_group() == "Input") record->excludes(option);
+  }
 
   command->callback([&chosen, arguments, record] {
     chosen = [arguments, records = record->parsed()] {

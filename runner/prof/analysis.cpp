@@ -111,7 +111,7 @@ void Outputs::require_writable() const {
 void analyze(const Inputs& inputs, const Outputs& outputs) {
   outputs.require_writable();
   const Disassembler disassembler(outputs.objdump);
-  const InputFile recording(inputs.trace);
+  const InputFile recording(inputs.trace == "-" ? "/dev/stdin" : inputs.trace);
   const code::TickProfile ticks =
       code::attribute_ticks(recording, {.host_root = checked_host_root(inputs.host_root),
                                         .gc_marker = inputs.gc_marker,

@@ -24,10 +24,10 @@ std::set<std::pair<uint32_t, fs::path>> jitdumps_mapped_in(const fs::path& recor
   return jitdumps;
 }
 
-bool is_jitdump_of_v8(const fs::path& path) {
+bool is_perf_map_of_v8(const fs::path& path) {
   try {
-    const auto log = profile::code::read_jitdump(InputFile(path));
-    return !log.changes.empty() && profile::code::is_v8_name(log.changes.front().name);
+    const auto log = profile::code::read_perf_map(InputFile(path));
+    return profile::code::is_v8_name(log.changes.front().name);
   } catch (const InputError&) {
     return false;
   }
@@ -47,7 +47,9 @@ void move_into(const fs::path& file, const fs::path& directory) {
 
 void collect_node_leftovers(const fs::path& recording, const fs::path& directory) {
   for (const auto& [pid, jitdump] : jitdumps_mapped_in(recording)) {
-    if (jitdump.parent_path() == directory || !is_jitdump_of_v8(jitdump)) continue;
+    const fs::path map = fmt::format("/tmp/perf-{}.map", pid);
+    if (!is_perf_map_of_v8(map)) continue;
+    move_into(map, directory);
     move_into(jitdump, directory);
     std::error_code ignored;
     for (const auto& entry : fs::directory_iterator(jitdump.parent_path(), ignored)) {

@@ -4,8 +4,9 @@
 
 namespace deoptcheck::runner::prof {
 
-// `node --perf-prof` writes a jitdump and text logs to its working directory, and cannot be told
-// otherwise through NODE_OPTIONS. This moves those of the recorded processes to `directory`.
+// node writes its perf map to /tmp, and its jitdump and text logs to its working directory. It
+// cannot be told otherwise through NODE_OPTIONS, so this moves those of the recorded processes
+// afterwards.
 void collect_node_leftovers(const fs::path& recording, const fs::path& directory);
 
 }  // namespace deoptcheck::runner::prof

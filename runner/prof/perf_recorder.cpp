@@ -54,16 +54,15 @@ void require_program(const std::string& program) {
 }
 
 std::vector<std::string> perf_arguments(const Sampling& sampling, const fs::path& recording) {
-  const bool adds_modifier = !sampling.kernel && sampling.event.find(':') == std::string::npos;
-  std::vector<std::string> words = {
-      "perf",
-      "record",
-      "--no-buildid-cache",
-      "--clockid=mono",
-      fmt::format("--event={}{}", sampling.event, adds_modifier ? ":u" : ""),
-      fmt::format("--freq={}", sampling.frequency),
-      "-o",
-      recording};
+  std::vector<std::string> words = {"perf",
+                                    "record",
+                                    "--no-buildid-cache",
+                                    "--clockid=mono",
+                                    "--event=" + sampling.event,
+                                    fmt::format("--freq={}", sampling.frequency),
+                                    "-o",
+                                    recording};
+  if (!sampling.kernel) words.emplace_back("--all-user");
   if (sampling.call_graph) words.emplace_back("-g");
   words.emplace_back("--");
   return words;

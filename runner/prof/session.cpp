@@ -34,21 +34,26 @@ std::string quote_for_jvm(std::string_view word) {
   return quoted + '"';
 }
 
-std::vector<std::string> code_logging_environment(const fs::path& directory, bool call_graph) {
+// A user who picks V8's logs gets those, and keeps them.
+bool picks_v8_logs(const std::vector<std::string>& command) {
+  const auto picks = [](const std::string& text) {
+    return text.find("--perf-prof") != text.npos || text.find("--perf-basic-prof") != text.npos;
+  };
+  return picks(current_value("NODE_OPTIONS")) || std::ranges::any_of(command, picks);
+}
+
+std::vector<std::string> code_logging_environment(const Session& session,
+                                                  const fs::path& directory) {
   std::string java = quote_for_jvm(fmt::format(
       "-agentpath:{}=jitdump={}", Layout::of_this_program().shim().string(), directory.string()));
-  std::string node = "--perf-prof";
-  if (call_graph) {
+  // V8 buffers its jitdump and loses the end of it to Ctrl-C. The perf map then fills in.
+  std::string node = picks_v8_logs(session.command) ? "" : "--perf-prof --perf-basic-prof";
+  if (session.sampling.call_graph) {
     java += " -XX:+PreserveFramePointer";
     node += " --interpreted-frames-native-stack";
   }
   return {extended_variable("JAVA_TOOL_OPTIONS", ' ', java),
           extended_variable("NODE_OPTIONS", ' ', node)};
-}
-
-bool asks_for_v8_jitdump(const std::vector<std::string>& command) {
-  const auto asks = [](const std::string& text) { return text.find("--perf-prof") != text.npos; };
-  return asks(current_value("NODE_OPTIONS")) || std::ranges::any_of(command, asks);
 }
 
 // An earlier recording must not pass for this one if perf fails.
@@ -73,7 +78,7 @@ int record_and_report(const Session& session, const EnvironmentFor& environment_
       record_with_perf({.argv = session.command, .set_environment = environment_for(directory)},
                        session.sampling, recording);
   try {
-    if (!asks_for_v8_jitdump(session.command)) collect_node_leftovers(recording, directory);
+    if (!picks_v8_logs(session.command)) collect_node_leftovers(recording, directory);
     analyze({.trace = recording,
              .seek_v8_log = false,
              .kernel = session.sampling.kernel,
@@ -103,7 +108,7 @@ std::vector<std::string> own_command_line() {
 
 int profile_command(const Session& session) {
   return record_and_report(session, [&](const fs::path& directory) {
-    return code_logging_environment(directory, session.sampling.call_graph);
+    return code_logging_environment(session, directory);
   });
 }
 

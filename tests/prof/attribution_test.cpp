@@ -101,6 +101,16 @@ TEST(Attribution, EachProcessHasItsOwnLogFoundBesideTheRecordingOrUnderTheRoot) 
   EXPECT_THAT(profile.warnings, ElementsAre(HasSubstr("jit-400.dump: this jitdump is missing")));
 }
 
+TEST(Attribution, ANamedJitdumpOfAnotherPidNeedsTheProcessToMapIt) {
+  const InputFile file("copies/jit-1.dump", JitdumpBuilder(1).load(1, "f", 0x1000).bytes);
+  const AttributionOptions options{.code_logs = {profile::code::read_jitdump(file)}};
+  RecordingBuilder recording;
+  EXPECT_THAT(attribute(recording.sample(2, 0x1000), options).warnings,
+              ElementsAre(HasSubstr("for process 1, which is not in the recording")));
+  EXPECT_EQ(ticks_by_name(attribute(recording.map(1, "/app/jit-1.dump"), options)),
+            (Ticks{{"f", 1}}));
+}
+
 TEST(Attribution, InAPerfMapTheLastLineWinsAndTheDoubtIsReported) {
   const InputFile map("map", "1000 10 old\n1000 10 new\n2000 10 new\n");
   const TickProfile profile = attribute(RecordingBuilder().samples(3, 1, 0x1000).sample(1, 0x2000),

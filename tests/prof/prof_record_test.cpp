@@ -73,6 +73,15 @@ TEST_F(WithRealPerf, ReportsNodeAndLeavesNothingInItsDirectory) {
   EXPECT_TRUE(fs::is_empty(sandbox_ / "work"));
 }
 
+TEST_F(WithRealPerf, NamesTheCodeOfANodeThatWasKilled) {
+  if (!find_on_path("node")) GTEST_SKIP() << "node is missing";
+  const std::string script = "require(process.argv[1]); process.kill(process.pid, 'SIGKILL')";
+  run_deoptcheck({"prof", "record", "--json", sandbox_ / "report.json", "--", "env", "-C",
+                  sandbox_.path(), "node", "--no-turbo-inlining", "-e", script,
+                  prof_fixture("spin.js"), "600"});
+  EXPECT_THAT(report()["symbols"][0]["name"].get<std::string>(), HasSubstr(":*hot"));
+}
+
 TEST_F(WithRealPerf, PassesOnHowTheCommandEnded) {
   EXPECT_EQ(run_deoptcheck({"prof", "record", "--", "sh", "-c", "exit 7"}).status.code, 7);
   EXPECT_EQ(run_deoptcheck({"prof", "record", "--", "sh", "-c", "kill -9 $$"}).status.code, 137);
