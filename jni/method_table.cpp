@@ -14,6 +14,7 @@ namespace {
 struct MethodTable {
   std::mutex mutex;
   std::deque<profile::TraceMethod> methods;
+  std::vector<jmethodID> ids;
   std::unordered_map<jmethodID, const profile::TraceMethod*> by_id;
 };
 
@@ -55,6 +56,7 @@ const profile::TraceMethod& trace_method(JNIEnv* env, jmethodID method) {
   if (is_new) {
     described.index = static_cast<uint32_t>(table.methods.size());
     entry->second = &table.methods.emplace_back(std::move(described));
+    table.ids.push_back(method);
   }
   return *entry->second;
 }
@@ -62,6 +64,11 @@ const profile::TraceMethod& trace_method(JNIEnv* env, jmethodID method) {
 const profile::TraceMethod& trace_method(uint32_t index) {
   const std::lock_guard lock(table.mutex);
   return table.methods.at(index);
+}
+
+jmethodID traced_method_id(uint32_t index) {
+  const std::lock_guard lock(table.mutex);
+  return table.ids.at(index);
 }
 
 }  // namespace deoptcheck::shim

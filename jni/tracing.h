@@ -59,5 +59,6 @@ JNIEXPORT uint16_t trace_thread_id(JNIEnv* env);
 // A method's entry in every trace's method table, by the VM's id or by a record's index.
 JNIEXPORT const profile::TraceMethod& trace_method(JNIEnv* env, jmethodID method);
 JNIEXPORT const profile::TraceMethod& trace_method(uint32_t index);
+JNIEXPORT jmethodID traced_method_id(uint32_t index);
 
 }  // namespace deoptcheck::shim

@@ -1,10 +1,10 @@
 deoptcheck_folder_library()
-target_link_libraries(deoptcheck_runner PUBLIC deoptcheck_profile CLI11::CLI11
-                      nlohmann_json::nlohmann_json)
-target_link_libraries(deoptcheck_runner PUBLIC deoptcheck_lowlevel)
+target_link_libraries(deoptcheck_runner PUBLIC deoptcheck_harness deoptcheck_profile
+                      deoptcheck_lowlevel CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(deoptcheck main.cpp)
 target_link_libraries(deoptcheck PRIVATE deoptcheck_runner)
 target_compile_definitions(deoptcheck PRIVATE DEOPTCHECK_VERSION="${PROJECT_VERSION}")
 set_target_properties(deoptcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${DEOPTCHECK_BIN_DIR})
+add_dependencies(deoptcheck deoptcheck-worker runtime_jar builder_jar)
 install(TARGETS deoptcheck DESTINATION bin)

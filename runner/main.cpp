@@ -15,6 +15,9 @@ int dispatch(int argc, char** argv) {
   app.set_version_flag("--version", "deoptcheck " DEOPTCHECK_VERSION);
   app.require_subcommand(1);
   Action chosen;
+  add_run_command(app, chosen);
+  add_list_command(app, chosen);
+  add_doctor_command(app, chosen);
   add_trace_command(app, chosen);
   add_prof_command(app, chosen);
   try {

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -38,7 +39,13 @@ struct Pipe {
 };
 Pipe make_pipe();
 
-// False, with errno set, if not every byte could be written.
+// Two connected sockets, closed on exec. Each can be read and written. A socket raises no SIGPIPE.
+std::pair<Fd, Fd> make_socket_pair();
+
+// False, with errno set, if not every byte could be written. A socket raises no SIGPIPE.
 [[nodiscard]] bool write_all(int fd, std::string_view bytes);
+
+// Appends what one read gives. False at the end of the input, or on an error.
+bool read_some(int fd, std::string& bytes);
 
 }  // namespace deoptcheck

@@ -6,7 +6,6 @@
 #include <sys/wait.h>
 
 #include <algorithm>
-#include <array>
 #include <csignal>
 #include <cstring>
 
@@ -115,12 +114,7 @@ CommandOutput run_command(Command command) {
   output.write_end.reset();
 
   std::string text;
-  std::array<char, 16384> chunk;
-  for (ssize_t count = 0;
-       (count = ::read(output.read_end.get(), chunk.data(), chunk.size())) != 0;) {
-    if (count < 0 && errno != EINTR) break;
-    if (count > 0 && text.size() < 64 * kMiB) text.append(chunk.data(), count);
-  }
+  while (read_some(output.read_end.get(), text)) text.resize(std::min(text.size(), 64 * kMiB));
   return {child.wait(), std::move(text)};
 }
 

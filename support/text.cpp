@@ -93,6 +93,19 @@ std::u16string utf8_to_utf16(std::string_view text) {
   return out;
 }
 
+std::string decode_text(std::string_view bytes) {
+  if (bytes.starts_with("\xEF\xBB\xBF")) return std::string(bytes.substr(3));
+  const bool big_endian = bytes.starts_with("\xFE\xFF");
+  if (!big_endian && !bytes.starts_with("\xFF\xFE")) return std::string(bytes);
+  std::u16string units;
+  for (size_t at = 2; at + 1 < bytes.size(); at += 2) {
+    const auto first = static_cast<unsigned char>(bytes[at]);
+    const auto second = static_cast<unsigned char>(bytes[at + 1]);
+    units.push_back(big_endian ? first << 8 | second : second << 8 | first);
+  }
+  return utf16_to_utf8(units).value_or(std::string(bytes));
+}
+
 std::string printable(std::string_view text) {
   std::string out;
   while (!text.empty()) {

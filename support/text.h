@@ -15,6 +15,10 @@ std::string valid_utf8(std::string_view bytes);
 std::optional<std::string> utf16_to_utf8(std::u16string_view text);
 std::u16string utf8_to_utf16(std::string_view text);
 
+// The text of a file as an editor saved it: without a byte order mark, and in UTF-8 if the mark
+// says UTF-16.
+std::string decode_text(std::string_view bytes);
+
 // Text that cannot steer a terminal: control characters other than \n and \t are spelled out.
 std::string printable(std::string_view text);
 

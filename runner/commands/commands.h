@@ -9,6 +9,9 @@ namespace deoptcheck::runner {
 using Action = std::function<int()>;
 
 // Each adds its subcommand, whose callback sets `chosen`.
+void add_run_command(CLI::App& app, Action& chosen);
+void add_list_command(CLI::App& app, Action& chosen);
+void add_doctor_command(CLI::App& app, Action& chosen);
 void add_trace_command(CLI::App& app, Action& chosen);
 void add_prof_command(CLI::App& app, Action& chosen);
 

@@ -76,7 +76,12 @@ final class CaseJar {
       files.put(CallerClass.nameFor(entry.type) + ".class", caller);
       CallGraph graph = new CallGraph(parsed);
       for (MethodNode method : entry.methods) {
-        JsonObject described = new JsonObject().put("name", method.name).put("descriptor", method.desc);
+        JsonObject described =
+            new JsonObject()
+                .put("name", method.name)
+                .put("descriptor", method.desc)
+                .put("callerDescriptor", job.program ? CallerClass.MAIN_DESCRIPTOR : method.desc)
+                .put("isStatic", (method.access & Opcodes.ACC_STATIC) != 0);
         entries.add(new Traits(graph, entry.type, method).describe(described));
       }
     }
@@ -121,7 +126,6 @@ final class CaseJar {
         .put("name", method.name)
         .put("descriptor", method.desc)
         .put("sourceFile", type.sourceFile == null ? "" : type.sourceFile)
-        .put("isStatic", (method.access & Opcodes.ACC_STATIC) != 0)
         .put("inLibrary", !own.contains(type.name))
         .put("codeBytes", layout.length)
         .put("firstSite", sites.first)

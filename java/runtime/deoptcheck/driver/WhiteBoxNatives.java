@@ -19,10 +19,6 @@ public abstract class WhiteBoxNatives {
 
   native int deoptimizeMethod0(Executable method, boolean osr);
 
-  native void makeMethodNotCompilable(Executable method, int level, boolean osr);
-
-  native void makeMethodNotCompilable0(Executable method, int level, boolean osr);
-
   native boolean testSetDontInlineMethod(Executable method, boolean value);
 
   native boolean testSetDontInlineMethod0(Executable method, boolean value);

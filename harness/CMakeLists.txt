@@ -1,0 +1,26 @@
+# Two halves: one prepares and judges runs, and one makes them, in a process with a VM.
+set(in_vm_folders "vm|hotspot|art|drive|triggers|worker")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+set(in_vm_sources ${sources})
+list(FILTER sources EXCLUDE REGEX "^(${in_vm_folders})/")
+list(FILTER in_vm_sources INCLUDE REGEX "^(${in_vm_folders})/")
+
+add_library(deoptcheck_harness STATIC ${sources})
+deoptcheck_export_headers(deoptcheck_harness PUBLIC)
+target_link_libraries(deoptcheck_harness PUBLIC deoptcheck_results
+                      PRIVATE nlohmann_json::nlohmann_json)
+target_compile_definitions(deoptcheck_harness PRIVATE
+                           DEOPTCHECK_BUILD_JDK="${DEOPTCHECK_BUILD_JDK}")
+
+add_library(deoptcheck_in_vm STATIC ${in_vm_sources})
+target_link_libraries(deoptcheck_in_vm PUBLIC deoptcheck_harness deoptcheck_shim
+                      ${CMAKE_DL_LIBS})
+
+add_executable(deoptcheck-worker worker/main.cpp)
+target_link_libraries(deoptcheck-worker PRIVATE deoptcheck_in_vm)
+target_link_options(deoptcheck-worker PRIVATE LINKER:--as-needed)
+deoptcheck_private_cxx_runtime(deoptcheck-worker)
+set_target_properties(deoptcheck-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${DEOPTCHECK_LIB_DIR}
+                      BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
+install(TARGETS deoptcheck-worker DESTINATION lib/deoptcheck)

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/cases/json_tree.h"
+#include "results/result.h"
+
+namespace deoptcheck {
+
+// What a case, or one of its checks, says about how it is to be run.
+struct Tuning {
+  std::optional<std::vector<Tier>> tiers;
+  std::optional<std::vector<Trigger>> triggers;
+  std::optional<int> warmup_calls;
+  std::vector<std::string> dont_inline;
+};
+
+// Values stay JSON until the class has been built, since the method's types say how to read them.
+struct Check {
+  JsonNode method;
+  std::string descriptor;
+  std::optional<JsonNode> args;
+  std::optional<JsonNode> returns;
+  std::optional<std::string> throws;
+  std::vector<JsonNode> warmup;
+  Tuning tuning;
+};
+
+struct Requirements {
+  std::string vm;
+  int min_version = 0;
+  int max_version = std::numeric_limits<int>::max();
+};
+
+// A case as its files describe it.
+struct Case {
+  std::string name;
+  fs::path path;
+
+  // Later layers are compiled against earlier ones, and replace their classes.
+  std::vector<std::vector<fs::path>> source_layers;
+  std::vector<fs::path> class_path;
+
+  std::string entry_class;
+  std::string entry_place;     // where it is named, for errors
+  bool entry_is_hint = false;  // it comes from a file's name
+
+  bool is_program = false;
+  std::vector<std::string> program_args;
+  std::optional<std::string> expected_stdout;
+
+  std::vector<Check> checks;
+  TracingModes tracing;
+  std::vector<std::string> vm_options;
+  Requirements requirements;
+  Tuning tuning;
+};
+
+}  // namespace deoptcheck

@@ -1,0 +1,156 @@
+#include "harness/compile/case_builder.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "harness/cases/discovery.h"
+#include "support/error.h"
+#include "support/hash.h"
+
+namespace deoptcheck {
+namespace {
+
+constexpr size_t kMaxSourceBytes = 64 * kMiB;
+constexpr size_t kMaxJarBytes = 2048 * kMiB;
+
+// What the builder is told, and a key for its result that does not depend on where the case is.
+class JobText {
+ public:
+  void add(std::string_view key, std::string_view value) {
+    const std::string field = job_field(key, value);
+    text_ += field;
+    hash_.add(field);
+  }
+  void add_path(std::string_view key, const fs::path& path) {
+    text_ += job_field(key, path.string());
+    hash_.add(job_field(key, path.filename().string()));
+  }
+  void depend_on(std::string_view content) { hash_.add(job_field("input", content)); }
+
+  const std::string& text() const { return text_; }
+  std::string key() const { return hash_.hex(); }
+
+ private:
+  std::string text_;
+  Hash hash_;
+};
+
+JobText job_for(const Case& source, int release) {
+  JobText job;
+  job.add("release", std::to_string(release));
+  job.add(source.is_program ? "main" : "class", source.entry_class);
+  if (source.entry_is_hint) job.add("hint", "");
+  std::set<std::string> methods;
+  for (const Check& check : source.checks) methods.insert(check.method.text());
+  for (const std::string& method : methods) job.add("method", method);
+  for (const fs::path& entry : source.class_path) {
+    job.add_path("classPath", entry);
+    for (const fs::path& file :
+         fs::is_directory(entry) ? files_below(entry, {".class"}) : std::vector{entry}) {
+      job.depend_on(read_file(file, kMaxJarBytes));
+    }
+  }
+  for (const std::vector<fs::path>& layer : source.source_layers) {
+    job.add("layer", "");
+    for (const fs::path& file : layer) {
+      job.add_path("path", file);
+      job.add("content", read_file(file, kMaxSourceBytes));
+    }
+  }
+  return job;
+}
+
+BuiltCase entry_at(const fs::path& stem, std::string_view manifest) {
+  BuiltCase built{stem.string() + ".jar", stem.string() + ".json", parse_manifest(manifest)};
+  built.manifest.methods = {};
+  return built;
+}
+
+std::string checksum_of(std::string_view jar, std::string_view manifest) {
+  return Hash().add(jar).add(manifest).hex();
+}
+
+std::optional<BuiltCase> load_entry(const fs::path& stem) {
+  try {
+    const std::string checksum = read_file(stem.string() + ".sum", kMiB);
+    const std::string manifest = read_file(stem.string() + ".json", kMaxJarBytes);
+    if (checksum != checksum_of(read_file(stem.string() + ".jar", kMaxJarBytes), manifest)) {
+      return std::nullopt;
+    }
+    return entry_at(stem, manifest);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+void store_entry(const fs::path& stem, std::string_view jar, std::string_view manifest) {
+  std::error_code shows_in_the_write;
+  fs::create_directories(stem.parent_path(), shows_in_the_write);
+  write_file(stem.string() + ".jar", jar);
+  write_file(stem.string() + ".json", manifest);
+  write_file(stem.string() + ".sum", checksum_of(jar, manifest));
+}
+
+}  // namespace
+
+fs::path user_cache_directory() {
+  for (const auto& [variable, below] :
+       {std::pair{"XDG_CACHE_HOME", "deoptcheck"}, {"HOME", ".cache/deoptcheck"}}) {
+    const char* value = std::getenv(variable);
+    if (value != nullptr && *value != '\0') return fs::absolute(value) / below;
+  }
+  return {};
+}
+
+CaseBuilder::CaseBuilder(const Layout& layout, const std::vector<TrustedJdk>& jdks, fs::path cache,
+                         fs::path fallback)
+    : cache_(std::move(cache)), fallback_(std::move(fallback)) {
+  if (jdks.empty()) throw InputError("no JDK to compile cases with: use --compile-with HOME");
+  for (const TrustedJdk& jdk : jdks) builders_.emplace_back(layout, jdk);
+  if (cache_.empty()) cache_ = fallback_;
+  Hash tools;
+  for (const char* jar : {"builder.jar", "deoptcheck.jar", "asm.jar"}) {
+    tools.add(read_file(layout.data(jar), kMaxJarBytes));
+  }
+  tools_hash_ = tools.hex();
+}
+
+int CaseBuilder::newest_release() const { return builders_.back().jdk().release; }
+
+BuiltCase CaseBuilder::build(const Case& source, int release) {
+  for (BuilderProcess& builder : builders_) {
+    const int limit = builder.jdk().release;
+    const bool is_last = &builder == &builders_.back() || limit >= release;
+    if (!is_last && limit < source.requirements.min_version) continue;
+    try {
+      return build_with(builder, source, std::min(release, limit));
+    } catch (const InputError&) {
+      // The source may be in a newer Java than this JDK knows.
+      if (is_last) throw;
+    }
+  }
+  throw std::logic_error("the last builder neither built nor failed");
+}
+
+BuiltCase CaseBuilder::build_with(BuilderProcess& builder, const Case& source, int release) {
+  JobText job = job_for(source, release);
+  job.depend_on(tools_hash_ + builder.jdk().version);
+  const fs::path name = fs::path("cases") / job.key();
+  if (auto cached = load_entry(cache_ / name)) return *std::move(cached);
+
+  const fs::path draft = fallback_ / "draft.jar";
+  const std::string manifest = builder.build(job.text() + job_field("output", draft.string()) +
+                                             job_field("origin", source.path.string()));
+  BuiltCase built = entry_at(cache_ / name, manifest);
+  const std::string jar = read_file(draft, kMaxJarBytes);
+  try {
+    store_entry(cache_ / name, jar, manifest);
+  } catch (const InputError&) {
+    store_entry(fallback_ / name, jar, manifest);
+    built = entry_at(fallback_ / name, manifest);
+  }
+  return built;
+}
+
+}  // namespace deoptcheck

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "harness/cases/case.h"
+#include "harness/compile/builder_process.h"
+#include "harness/compile/manifest.h"
+
+namespace deoptcheck {
+
+struct BuiltCase {
+  fs::path jar;
+  fs::path manifest_file;
+  Manifest manifest;  // without its methods, which only workers need
+};
+
+// $XDG_CACHE_HOME/deoptcheck, or ~/.cache/deoptcheck. Empty if neither is set.
+fs::path user_cache_directory();
+
+// Builds cases, and keeps what it built under a hash of everything that went into it. Several
+// programs may share the cache; an entry that is damaged is built again.
+class CaseBuilder {
+ public:
+  // `fallback` stands in for a cache that cannot be written.
+  CaseBuilder(const Layout& layout, const std::vector<TrustedJdk>& jdks, fs::path cache,
+              fs::path fallback);
+
+  // The newest Java that one of the JDKs can compile.
+  int newest_release() const;
+
+  // For a VM of that release. Throws InputError.
+  BuiltCase build(const Case& source, int release);
+
+ private:
+  BuiltCase build_with(BuilderProcess& builder, const Case& source, int release);
+
+  std::vector<BuilderProcess> builders_;
+  fs::path cache_;
+  fs::path fallback_;
+  std::string tools_hash_;
+};
+
+}  // namespace deoptcheck

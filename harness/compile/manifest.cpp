@@ -1,0 +1,30 @@
+#include "harness/compile/manifest.h"
+
+#include <nlohmann/json.hpp>
+
+#include "support/error.h"
+
+namespace deoptcheck {
+
+Manifest parse_manifest(std::string_view text) {
+  const nlohmann::json json = nlohmann::json::parse(text);
+  if (json.contains("error")) throw InputError(json["error"].get<std::string>());
+  Manifest manifest{json.at("entryClass"), json.at("release"), json.at("siteCount"), {}, {}};
+  for (const nlohmann::json& entry : json.at("entries")) {
+    manifest.entries.push_back({entry.at("name"), entry.at("descriptor"),
+                                entry.at("callerDescriptor"), entry.at("isStatic"),
+                                entry.at("callsHere"), entry.at("startsTracing"),
+                                entry.at("readsMode"), entry.at("hasLoop"),
+                                entry.at("togglesAfterLoop"), entry.at("readsExceptions")});
+  }
+  for (const nlohmann::json& method : json.at("methods")) {
+    manifest.methods.push_back({method.at("className"), method.at("name"), method.at("descriptor"),
+                                method.at("sourceFile"), method.at("inLibrary"),
+                                method.at("codeBytes"), method.at("firstSite"), method.at("bcis"),
+                                method.at("sweepBcis"), method.at("lines"), method.at("loopHeads"),
+                                method.at("unhooked")});
+  }
+  return manifest;
+}
+
+}  // namespace deoptcheck

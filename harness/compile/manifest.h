@@ -1,0 +1,59 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace deoptcheck {
+
+// The hooks that every case has. Those of the sweep are numbered from 2.
+constexpr int kHereSite = 0;
+constexpr int kCallerSite = 1;
+
+// A method at which the harness can enter a case, and what it may do.
+struct Entry {
+  std::string name;
+  std::string descriptor;
+  std::string caller_descriptor;  // for a program, always that of the classic main
+  bool is_static = true;
+  bool calls_here = false;
+  bool starts_tracing = false;
+  bool reads_mode = false;
+  bool has_loop = false;
+  bool toggles_after_loop = false;
+  bool reads_exceptions = false;
+};
+
+// One of a case's methods. Instruction i is site first_site + i.
+struct MethodInfo {
+  std::string class_name;
+  std::string name;
+  std::string descriptor;
+  std::string source_file;
+  bool in_library = false;
+  int code_bytes = 0;
+  int first_site = 0;
+  std::vector<int> bcis;
+  std::vector<int> sweep_bcis;  // where each site starts in the sweep variant
+  std::vector<int> lines;
+  std::vector<int> loop_heads;  // instructions
+  std::vector<int> unhooked;    // instructions
+
+  std::string full_name() const { return class_name + '.' + name + descriptor; }
+};
+
+// What the builder found in a case.
+struct Manifest {
+  std::string entry_class;  // empty if the case has no such class
+  int release = 0;          // of the case's own class files
+  int site_count = 0;
+  std::vector<Entry> entries;
+  std::vector<MethodInfo> methods;
+
+  std::string caller_class() const { return entry_class + "$DeoptcheckCaller"; }
+};
+
+// Throws InputError if the text is the builder's report of a bad case.
+Manifest parse_manifest(std::string_view text);
+
+}  // namespace deoptcheck

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <set>
+
+#include "harness/drive/progress.h"
+#include "harness/drive/stdout_capture.h"
+#include "harness/vm/vm.h"
+#include "jni/tracing.h"
+
+namespace deoptcheck {
+
+// The harness's own Java classes in the VM. There is one, for as long as the process lives.
+class Driver {
+ public:
+  Driver(Vm& vm, Progress& progress, StdoutCapture& output);
+
+  Vm& vm() const { return vm_; }
+  Progress& progress() const { return progress_; }
+  StdoutCapture& output() const { return output_; }
+
+  // Starts tracing at that visit of the site, counted from 1, on whichever thread makes it.
+  void arm(int site, int64_t visit, size_t trace_records);
+  void disarm();
+  void begin_census(int site_count);
+  std::vector<jint> end_census();
+
+  void restore_statics();
+  void begin_program();
+  // Waits for the program's threads. Gives the status if it called System.exit.
+  std::optional<int> end_program();
+  bool has_other_threads();
+
+  // False if the thread has no stack left for it. Any attached thread may call it.
+  bool call_trace_probe(JNIEnv* env) const;
+  const VmMethod& control_method() const { return control_; }
+  void call_control_method();
+
+  // Gives a method of the JDK a profile, once, so that compilers inline it as they usually would.
+  void profile_library_method(jmethodID method);
+
+  // The trace that a red run keeps.
+  std::optional<shim::Recording> last_trace;
+
+ private:
+  Vm& vm_;
+  JNIEnv* env_;
+  Progress& progress_;
+  StdoutCapture& output_;
+  JavaClass hooks_;
+  JavaClass statics_;
+  JavaClass program_;
+  JavaClass probes_;
+  jfieldID armed_site_;
+  jfieldID visits_;
+  jfieldID any_saved_;
+  jmethodID restore_;
+  jmethodID trace_probe_;
+  VmMethod control_;
+  std::set<jmethodID> profiled_;
+};
+
+// As the harness starts it: in memory, and no longer in anyone's way once it is full.
+shim::TraceRequest trace_of(size_t records);
+
+}  // namespace deoptcheck

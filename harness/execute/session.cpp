@@ -1,0 +1,122 @@
+#include "harness/execute/session.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "support/error.h"
+
+namespace deoptcheck {
+namespace {
+
+// Classes and compiled code pile up in a worker, however well its cases behave.
+constexpr int kRunsOfOneWorker = 1000;
+
+std::vector<TrustedJdk> trusted_jdks(const Settings& settings) {
+  if (settings.compile_with.empty()) return default_trusted_jdks();
+  try {
+    return {trusted_jdk_at(settings.compile_with)};
+  } catch (const InputError& error) {
+    throw InputError(std::string("--compile-with ") + error.what());
+  }
+}
+
+}  // namespace
+
+Session::Session(Layout layout, Settings settings)
+    : layout_(std::move(layout)),
+      settings_(std::move(settings)),
+      trusted_(trusted_jdks(settings_)),
+      builder_(layout_, trusted_, user_cache_directory(), scratch_.path()),
+      artifacts_(settings_.artifacts) {
+  if (settings_.vms.empty()) settings_.vms.push_back(default_vm_path());
+  if (settings_.option_sets.empty()) settings_.option_sets.emplace_back();
+  start_vms();
+}
+
+void Session::start_vms() {
+  std::map<std::string, std::vector<fs::path>> namesakes;
+  for (const fs::path& path : settings_.vms) {
+    for (const OptionSet& set : settings_.option_sets) {
+      VmConfig vm{{}, {}, "", set.name, settings_.vm_options};
+      vm.options.insert(vm.options.end(), set.options.begin(), set.options.end());
+      vm.install = locate_vm(path, take_vm_variant(vm.options));
+      if (std::ranges::any_of(vms_, [&](const VmConfig& other) {
+            return other.install.library == vm.install.library && other.option_set == set.name;
+          })) {
+        continue;
+      }
+      std::unique_ptr<Worker> worker = new_worker(launch_of(vm, {}, Compilation::kForced));
+      vm.identity = worker->identity();
+      give_back(std::move(worker), nullptr);
+
+      vm.id = vm.identity.name + '-' + vm.identity.version;
+      std::vector<fs::path>& homes = namesakes[vm.id];
+      const size_t rank = std::ranges::find(homes, vm.install.home) - homes.begin();
+      if (rank == homes.size()) homes.push_back(vm.install.home);
+      if (rank > 0) vm.id += fmt::format("-{}", rank + 1);
+      vms_.push_back(std::move(vm));
+    }
+  }
+}
+
+std::vector<VmDescription> Session::describe_vms() const {
+  std::vector<VmDescription> all;
+  for (const VmConfig& vm : vms_) {
+    const VmDescription described{vm.id, vm.install.home, vm.identity.version};
+    if (std::ranges::find(all, described) == all.end()) all.push_back(described);
+  }
+  return all;
+}
+
+Launch Session::launch_of(const VmConfig& vm, const std::vector<std::string>& case_options,
+                          Compilation compilation) const {
+  Launch launch{vm.install.library, layout_.shim(), layout_.runtime_jar(), case_options,
+                compilation};
+  launch.options.insert(launch.options.end(), vm.options.begin(), vm.options.end());
+  return launch;
+}
+
+Launch Session::reference_launch(const VmConfig& vm, const PreparedCase& prepared) const {
+  Launch launch = launch_of(vm, prepared.source.vm_options, Compilation::kNever);
+  const TrustedJdk& trusted = trusted_.front();
+  // Another Java release has another library, whose messages and orders may rightly differ.
+  if (!settings_.compile_with.empty() && trusted.release == vm.identity.release) {
+    launch.vm_library = locate_vm(trusted.home).library;
+    launch.options.insert(launch.options.begin(), "-XX:+IgnoreUnrecognizedVMOptions");
+  }
+  std::erase_if(launch.options, [](const std::string& option) {
+    return option == "-XX:+LogCompilation" || option.starts_with("-XX:LogFile=");
+  });
+  return launch;
+}
+
+std::unique_ptr<Worker> Session::new_worker(const Launch& launch) {
+  return std::make_unique<Worker>(layout_.worker(), launch, scratch_.new_directory(),
+                                  settings_.cancelled);
+}
+
+std::unique_ptr<Worker> Session::take_worker(const Launch& launch, const void* owner) {
+  {
+    const std::lock_guard lock(idle_mutex_);
+    for (auto idle = idle_.begin(); idle != idle_.end(); ++idle) {
+      if (idle->first != owner || idle->second->launch() != launch) continue;
+      std::unique_ptr<Worker> worker = std::move(idle->second);
+      idle_.erase(idle);
+      return worker;
+    }
+  }
+  return new_worker(launch);
+}
+
+void Session::give_back(std::unique_ptr<Worker> worker, const void* owner) {
+  if (!worker->is_usable() || worker->runs() >= kRunsOfOneWorker) return;
+  const std::lock_guard lock(idle_mutex_);
+  idle_.emplace_front(owner, std::move(worker));
+  if (idle_.size() <= settings_.idle_workers) return;
+  // Ended once the lock is released.
+  worker = std::move(idle_.back().second);
+  idle_.pop_back();
+}
+
+}  // namespace deoptcheck

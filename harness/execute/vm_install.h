@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "support/files.h"
+
+namespace deoptcheck {
+
+struct VmInstall {
+  fs::path given;  // as the user named it, made absolute
+  fs::path home;
+  fs::path library;
+};
+
+// The path is a JDK or JRE, a JDK's build directory, a conda prefix, a `java` or a libjvm.so.
+// `variant` picks among a JDK's VMs: server, client, zero or minimal. Throws InputError.
+VmInstall locate_vm(const fs::path& path, const std::string& variant = "");
+
+// JAVA_HOME, or else `java` on PATH. Throws InputError.
+fs::path default_vm_path();
+
+// Removes the launcher's -server, -client, -zero or -minimal, and gives its variant.
+std::string take_vm_variant(std::vector<std::string>& options);
+
+// 8 for "1.8.0_472", 17 for "17.0.15", 0 for what is no version.
+int feature_release(std::string_view version);
+
+}  // namespace deoptcheck

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+
+#include "harness/vm/vm.h"
+
+namespace deoptcheck {
+
+// HotSpot's own testing interface, the same on every JDK from 8.
+class WhiteBox {
+ public:
+  explicit WhiteBox(JNIEnv* env);
+
+  void enqueue(const VmMethod& method, int level, int bci);
+  int level_of(const VmMethod& method, bool osr);
+  void deoptimize(const VmMethod& method, bool osr);
+  void set_inlining(const VmMethod& method, Inlining inlining);
+  // False if this VM cannot.
+  bool mark_profiled(const VmMethod& method);
+
+  // Nothing if the VM has no such flag.
+  std::optional<bool> boolean_flag(const char* name);
+  std::optional<int64_t> number_flag(const char* name);
+  void set_boolean_flag(const char* name, bool value);
+  void set_number_flag(const char* name, int64_t value);
+
+ private:
+  jvalue call(const char* name, const char* descriptor, std::initializer_list<jvalue> args);
+  jvalue flag_name(const char* name);
+
+  JNIEnv* env_;
+  JavaClass natives_;
+  GlobalRef instance_;
+  std::map<std::string_view, jmethodID> bound_;
+  std::map<std::string_view, GlobalRef> flag_names_;
+};
+
+}  // namespace deoptcheck

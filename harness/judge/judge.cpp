@@ -1,0 +1,158 @@
+#include "harness/judge/judge.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/judge/outcome_text.h"
+
+namespace deoptcheck {
+namespace {
+
+struct Finding {
+  Verdict verdict;
+  std::string message;
+};
+
+const Outcome& wanted_for(const SeenOutcome& seen, const Expectation& expected) {
+  const bool is_later = expected.later_outcome && !seen.is_first_call;
+  return is_later ? *expected.later_outcome : expected.outcome;
+}
+
+// A first call may follow others in the same VM, and then looks like a later one.
+bool is_right(const SeenOutcome& seen, const Expectation& expected) {
+  return seen.outcome == wanted_for(seen, expected) || seen.outcome == expected.later_outcome;
+}
+
+void blame_outcome(const SeenOutcome& seen, const Expectation& expected, Judgement& judgement) {
+  const Outcome& wanted = wanted_for(seen, expected);
+  std::tie(judgement.expected, judgement.actual) =
+      contrast(wanted, seen.outcome, expected.is_program);
+  if (seen.is_linkage_error && seen.is_first_call) {
+    judgement.verdict = Verdict::kError;
+    judgement.message = "the case does not load: " + seen.exception_text;
+    return;
+  }
+  judgement.verdict = Verdict::kFail;
+  judgement.wrong_call = seen.position;
+  judgement.message = describe_difference(wanted, seen, expected.is_program);
+  if (seen.deopts.empty() || seen.position.phase == Phase::kUnmodified) {
+    judgement.place = describe(seen.position);
+  } else {
+    judgement.message += " after deoptimization";
+    judgement.place = "after deoptimizing " + describe(seen.deopts.front());
+  }
+}
+
+std::string mode_problem(const TracingModes& wanted, const TracingModes& seen) {
+  const auto text = [](const char* headline, const char* when, int mode, int expected) {
+    return fmt::format("{} The tracing mode was {} {}, expected {}.", headline, mode, when,
+                       expected);
+  };
+  if (seen.before != wanted.before) {
+    return text(seen.before == 0 ? "Not tracing." : "Already tracing.", "before the start",
+                seen.before, wanted.before);
+  }
+  if (seen.during != wanted.during) {
+    return text(seen.during == 0 ? "Not tracing." : "Wrong mode.", "during the trace", seen.during,
+                wanted.during);
+  }
+  return text(seen.after == 0 ? "Not tracing." : "Still tracing.", "after the stop", seen.after,
+              wanted.after);
+}
+
+Finding never_triggered(const Expectation& expected) {
+  if (expected.trigger != Trigger::kInside) return {Verdict::kUnproven, "tracing never started"};
+  return {expected.may_miss_here ? Verdict::kSkipped : Verdict::kUnproven,
+          "the check neither reaches Deopt.here() nor starts tracing"};
+}
+
+Finding missing_proof(const Expectation& expected, const Observation& observed) {
+  if (observed.control == Control::kNoEvidence || !observed.lost_exit.empty()) {
+    return {Verdict::kUnproven,
+            "no evidence of deoptimization: the frame stayed compiled when tracing started"};
+  }
+  if (observed.traces == 0 && expected.trigger == Trigger::kInside)
+    return never_triggered(expected);
+  const Verdict verdict = expected.must_prove ? Verdict::kUnproven : Verdict::kSkipped;
+  if (expected.trigger == Trigger::kTrap) {
+    return {verdict, "the arguments did not make the compiled code trap"};
+  }
+  if (!observed.early_traps.empty() && expected.trigger != Trigger::kAsync) {
+    return {Verdict::kSkipped, "the compiled code always traps before the trigger, for " +
+                                   observed.early_traps.front().reason};
+  }
+  if (expected.trigger == Trigger::kAsync) {
+    return {verdict,
+            "no toggle met the compiled body at a safepoint: its loops are short or have none"};
+  }
+  if (expected.tier == Tier::kOsr) return {verdict, "no frame was in OSR code at the trigger"};
+  return {Verdict::kUnproven, fmt::format("no evidence that a frame of {} code was deoptimized",
+                                          name_of(expected.tier))};
+}
+
+bool has_proof(const Expectation& expected, const Observation& observed) {
+  return std::ranges::any_of(observed.deopts, [&](const Deopt& deopt) {
+    const bool is_trap = !deopt.reason.empty();
+    return deopt.from == expected.tier && is_trap == (expected.trigger == Trigger::kTrap);
+  });
+}
+
+Finding weigh_evidence(const Expectation& expected, const Observation& observed) {
+  if (expected.tier == Tier::kTiered) return {Verdict::kPass, ""};
+  if (expected.tier == Tier::kInterpreter) {
+    if (observed.traces == 0) return never_triggered(expected);
+  } else if (!observed.not_compiled.empty()) {
+    return {Verdict::kUnproven, observed.not_compiled};
+  } else if (!has_proof(expected, observed)) {
+    return missing_proof(expected, observed);
+  } else if (observed.control != Control::kDeoptimized) {
+    // A trap is proven without tracing, and a frame that is only marked proves nothing by itself.
+    const bool tracing_worked = std::ranges::any_of(
+        observed.deopts, [](const Deopt& deopt) { return deopt.evidence.ends_with("exit-event"); });
+    if (!tracing_worked) return missing_proof(expected, observed);
+    return {Verdict::kFail, "no recovery: the thread did not run compiled code after the trace"};
+  }
+  if (!observed.lost_exit.empty()) {
+    return {Verdict::kFail, fmt::format("the trace has no exit event for {}, which was running "
+                                        "when tracing started",
+                                        observed.lost_exit)};
+  }
+  return {Verdict::kPass, ""};
+}
+
+Finding judge_tracing(const Expectation& expected, const Observation& observed) {
+  for (const TracingModes& modes : observed.modes) {
+    if (modes != expected.modes) return {Verdict::kFail, mode_problem(expected.modes, modes)};
+  }
+  if (!observed.trace_problem.empty()) return {Verdict::kFail, observed.trace_problem};
+  if (!observed.error.empty()) return {Verdict::kError, observed.error};
+  if (!observed.unsupported.empty()) return {Verdict::kSkipped, observed.unsupported};
+  if (observed.outcomes.empty()) {
+    return observed.not_compiled.empty() ? Finding{Verdict::kError, "the body was never called"}
+                                         : Finding{Verdict::kUnproven, observed.not_compiled};
+  }
+  return weigh_evidence(expected, observed);
+}
+
+}  // namespace
+
+Judgement judge(const Expectation& expected, const Observation& observed) {
+  Judgement judgement;
+  for (const TracingModes& modes : observed.modes) {
+    if (!judgement.modes || *judgement.modes == expected.modes) judgement.modes = modes;
+  }
+  for (const SeenOutcome& seen : observed.outcomes) {
+    if (is_right(seen, expected)) continue;
+    blame_outcome(seen, expected, judgement);
+    return judgement;
+  }
+  judgement.expected = outcome_json(expected.outcome, expected.is_program);
+  if (!observed.outcomes.empty()) judgement.actual = judgement.expected;
+  Finding finding = judge_tracing(expected, observed);
+  judgement.verdict = finding.verdict;
+  judgement.message = std::move(finding.message);
+  return judgement;
+}
+
+}  // namespace deoptcheck

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "harness/protocol/observation.h"
+
+namespace deoptcheck {
+
+struct Expectation {
+  Outcome outcome;
+  // A program's later calls skip what its class initializers print.
+  std::optional<Outcome> later_outcome;
+  bool is_program = false;
+  TracingModes modes;
+  Tier tier = Tier::kInterpreter;
+  Trigger trigger = Trigger::kAround;
+  bool must_prove = true;
+  // Other checks of the case may reach Deopt.here() where this one does not.
+  bool may_miss_here = false;
+};
+
+struct Judgement {
+  Verdict verdict = Verdict::kError;
+  std::string message;
+  std::string place;
+  std::string expected;  // JSON text
+  std::string actual;
+  std::optional<TracingModes> modes;
+  std::optional<Position> wrong_call;
+};
+
+// Decides one run. Pure: all that it needs is in its arguments.
+Judgement judge(const Expectation& expected, const Observation& observed);
+
+}  // namespace deoptcheck

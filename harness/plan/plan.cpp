@@ -1,0 +1,139 @@
+#include "harness/plan/plan.h"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+
+#include "harness/cases/case_reader.h"
+#include "support/error.h"
+
+namespace deoptcheck {
+namespace {
+
+template <typename T>
+bool admits(const std::vector<T>& chosen, const T& value) {
+  return chosen.empty() || std::ranges::find(chosen, value) != chosen.end();
+}
+
+// A group's name selects the cases in it.
+bool matches_any(const std::vector<std::string>& globs, const std::string& name) {
+  return globs.empty() || std::ranges::any_of(globs, [&](const std::string& glob) {
+           return glob == name || ::fnmatch(glob.c_str(), name.c_str(), FNM_LEADING_DIR) == 0;
+         });
+}
+
+std::string unmet_requirement(const Requirements& needs, const VmIdentity& vm, int newest_javac) {
+  if (!needs.vm.empty() && needs.vm != vm.family) return "the case requires " + needs.vm;
+  if (vm.release < needs.min_version) {
+    return fmt::format("the case requires Java {} or later", needs.min_version);
+  }
+  if (vm.release > needs.max_version) {
+    return fmt::format("the case requires Java {} or earlier", needs.max_version);
+  }
+  if (newest_javac < needs.min_version) {
+    return fmt::format("the case needs a javac of Java {}: use --compile-with", needs.min_version);
+  }
+  return "";
+}
+
+RunResult result_for(const std::string& name, const fs::path& path, const VmConfig& vm) {
+  RunResult result;
+  result.case_name = name;
+  std::error_code stays_empty;
+  result.case_path = fs::absolute(path, stays_empty).lexically_normal().string();
+  result.vm = vm.id;
+  result.option_set = vm.option_set;
+  return result;
+}
+
+class Planner {
+ public:
+  Planner(const Selection& selection, CaseBuilder& builder)
+      : selection_(selection), builder_(builder) {}
+
+  void add(const CaseLocation& location, const VmConfig& vm) {
+    try {
+      Case source = read_case(location);
+      const std::string unmet =
+          unmet_requirement(source.requirements, vm.identity, builder_.newest_release());
+      if (!unmet.empty()) return settle(location, vm, Verdict::kSkipped, unmet);
+      BuiltCase built = builder_.build(source, vm.identity.release);
+      if (built.manifest.release > vm.identity.release) {
+        return settle(location, vm, Verdict::kSkipped,
+                      fmt::format("the class files require Java {}", built.manifest.release));
+      }
+      add_runs(std::make_shared<PreparedCase>(prepare(std::move(source), std::move(built))), vm);
+    } catch (const std::exception& error) {
+      settle(location, vm, Verdict::kError, error.what());
+    }
+  }
+
+  std::vector<Run> take() { return std::move(runs_); }
+
+ private:
+  void add_runs(const std::shared_ptr<const PreparedCase>& prepared, const VmConfig& vm) {
+    std::vector<Run> found;
+    for (const PreparedCheck& check : prepared->checks) {
+      const std::vector<Combination> all =
+          combinations_for(check, prepared->source.is_program, selection_.tiers);
+      if (all.empty()) {
+        throw InputError(fmt::format("{}: none of its tiers and triggers applies to {}",
+                                     (prepared->source.path / "case.json").string(), check.name));
+      }
+      for (const Combination& combination : all) {
+        if (admits(selection_.checks, check.name) && admits(selection_.tiers, combination.tier) &&
+            admits(selection_.triggers, combination.trigger)) {
+          found.push_back({&vm, prepared, &check, combination, 0, nullptr});
+        }
+      }
+    }
+    for (Run& run : found) {
+      for (; run.repetition < selection_.repeat; ++run.repetition) add_if_in_shard(run);
+    }
+  }
+
+  void settle(const CaseLocation& location, const VmConfig& vm, Verdict verdict,
+              const std::string& message) {
+    auto result = std::make_shared<RunResult>(result_for(location.name, location.path, vm));
+    result->verdict = verdict;
+    result->message = message;
+    add_if_in_shard({&vm, nullptr, nullptr, {}, 0, std::move(result)});
+  }
+
+  void add_if_in_shard(const Run& run) {
+    if (planned_++ % selection_.shard.count == selection_.shard.index) runs_.push_back(run);
+  }
+
+  const Selection& selection_;
+  CaseBuilder& builder_;
+  std::vector<Run> runs_;
+  int64_t planned_ = 0;
+};
+
+}  // namespace
+
+RunResult Run::blank_result() const {
+  if (settled) return *settled;
+  RunResult result = result_for(prepared->source.name, prepared->source.path, *vm);
+  result.check = check->name;
+  result.tier = combination.tier;
+  result.trigger = combination.trigger;
+  result.repetition = repetition;
+  return result;
+}
+
+std::vector<Run> make_plan(const std::vector<CaseLocation>& cases, const std::vector<VmConfig>& vms,
+                           const Selection& selection, CaseBuilder& builder,
+                           const std::function<bool()>& cancelled) {
+  Planner planner(selection, builder);
+  for (const VmConfig& vm : vms) {
+    for (const CaseLocation& location : cases) {
+      const bool is_chosen = matches_any(selection.case_globs, location.name);
+      if (!cancelled() && (is_chosen || !location.problem.empty())) planner.add(location, vm);
+    }
+  }
+  return planner.take();
+}
+
+}  // namespace deoptcheck

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "harness/cases/discovery.h"
+#include "harness/execute/vm_install.h"
+#include "harness/plan/combinations.h"
+#include "harness/protocol/messages.h"
+#include "results/report.h"
+
+namespace deoptcheck {
+
+// One column of the matrix: a VM with a set of options.
+struct VmConfig {
+  VmInstall install;
+  VmIdentity identity;
+  std::string id;
+  std::string option_set;
+  std::vector<std::string> options;
+};
+
+// What the user narrowed the plan to. An empty list leaves everything in.
+struct Selection {
+  std::vector<std::string> case_globs;
+  std::vector<std::string> checks;
+  std::vector<Tier> tiers;
+  std::vector<Trigger> triggers;
+  int repeat = 1;
+  Shard shard;
+};
+
+struct Run {
+  const VmConfig* vm = nullptr;
+  std::shared_ptr<const PreparedCase> prepared;
+  const PreparedCheck* check = nullptr;
+  Combination combination{};
+  int repetition = 0;
+  // In place of all the above, for a case that is bad or that the VM cannot run.
+  std::shared_ptr<const RunResult> settled;
+
+  // The result's names, without a verdict unless it is settled.
+  RunResult blank_result() const;
+};
+
+// Reads and builds the cases. A bad one becomes an error among the runs. Planning ends early once
+// `cancelled` says so.
+std::vector<Run> make_plan(const std::vector<CaseLocation>& cases, const std::vector<VmConfig>& vms,
+                           const Selection& selection, CaseBuilder& builder,
+                           const std::function<bool()>& cancelled);
+
+}  // namespace deoptcheck

@@ -1,0 +1,67 @@
+#include "harness/triggers/toggler.h"
+
+namespace deoptcheck {
+namespace {
+
+constexpr double kLongestHoldSeconds = 100e-6;
+constexpr size_t kToggleRecords = 4096;
+
+// In the system's group, where a program that counts its own threads does not see it.
+GlobalRef top_thread_group(JNIEnv* env) {
+  const LocalFrame frame(env);
+  jint count = 0;
+  shim::JvmtiMemory<jthreadGroup> groups(shim::jvmti());
+  shim::check(shim::jvmti()->GetTopThreadGroups(&count, groups.out()), "GetTopThreadGroups");
+  return {env, groups.get()[0]};
+}
+
+}  // namespace
+
+Toggler::Toggler(Trial& trial, Pace pace)
+    : trial_(trial),
+      pace_(pace),
+      random_(trial.random().next()),
+      group_(top_thread_group(trial.vm().env())) {
+  JavaVM* vm = nullptr;
+  trial.vm().env()->GetJavaVM(&vm);
+  trial.witness().set_brief(
+      {.watching = true, .recheck = true, .variant = trial.subject().variant()});
+  thread_ = std::thread([this, vm] { run(vm, group_.get()); });
+}
+
+Toggler::~Toggler() {
+  {
+    const std::lock_guard lock(stop_mutex_);
+    must_stop_ = true;
+  }
+  stop_signal_.notify_one();
+  thread_.join();
+  trial_.witness().set_brief({.variant = trial_.subject().variant()});
+  trial_.record(trial_.witness().take_testimony());
+}
+
+void Toggler::run(JavaVM* vm, jthreadGroup group) {
+  JNIEnv* env = nullptr;
+  JavaVMAttachArgs arguments{JNI_VERSION_1_6, const_cast<char*>("deoptcheck toggler"), group};
+  if (vm->AttachCurrentThreadAsDaemon(reinterpret_cast<void**>(&env), &arguments) == JNI_OK) {
+    while (toggles_ < pace_.most_toggles && wait(pace_.longest_pause_seconds)) {
+      const std::lock_guard lock(cycle_);
+      const LocalFrame frame(env);
+      shim::start_tracing(env, trace_of(kToggleRecords));
+      wait(kLongestHoldSeconds);
+      shim::stop_tracing(env);
+      pace_.longest_pause_seconds *= pace_.growth;
+      ++toggles_;
+    }
+    vm->DetachCurrentThread();
+  }
+  toggles_ = pace_.most_toggles;
+}
+
+bool Toggler::wait(double longest_seconds) {
+  const std::chrono::nanoseconds delay(random_.below(static_cast<uint64_t>(longest_seconds * 1e9)));
+  std::unique_lock lock(stop_mutex_);
+  return !stop_signal_.wait_for(lock, delay, [this] { return must_stop_; });
+}
+
+}  // namespace deoptcheck

@@ -1,0 +1,19 @@
+#include "harness/triggers/toggler.h"
+#include "harness/triggers/triggers.h"
+
+namespace deoptcheck {
+
+void run_unmodified(Trial& trial) {
+  trial.load(Variant::kUnmodified);
+  if (trial.request().trigger == Trigger::kAsync) {
+    // How long the program runs is not known, so the pauses grow from microseconds to seconds.
+    const Toggler toggler(trial,
+                          {.longest_pause_seconds = 300e-6, .growth = 1.05, .most_toggles = 200});
+    trial.call_amid_toggles();
+    return;
+  }
+  trial.fire(std::nullopt, 0);
+  for (const OwnDeopt& own : trial.take_spontaneous_deopts()) trial.record(own.deopt);
+}
+
+}  // namespace deoptcheck

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "results/kinds.h"
+
+namespace deoptcheck {
+
+// One activation of a method.
+struct Scope {
+  std::string method;  // as in Counter.sum(I)I
+  int bci = -1;        // -1 if the VM does not tell
+
+  bool operator==(const Scope&) const = default;
+};
+
+// The VM's own word that one physical frame leaves compiled code.
+struct DeoptRecord {
+  Tier tier = Tier::kOptimized;
+  std::string trap_reason;    // empty if the frame was told to leave
+  std::vector<Scope> scopes;  // innermost first; the last is the method that was compiled
+
+  bool operator==(const DeoptRecord&) const = default;
+};
+
+}  // namespace deoptcheck

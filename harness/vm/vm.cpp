@@ -1,0 +1,28 @@
+#include "harness/vm/vm.h"
+
+#include "harness/hotspot/hotspot_vm.h"
+#include "jni/tracing.h"
+
+namespace deoptcheck {
+
+std::optional<VmMethod> compilable_method(JNIEnv* env, jmethodID id) {
+  constexpr jint kStatic = 0x8;
+  constexpr jint kNativeOrAbstract = 0x100 | 0x400;
+  const LocalFrame frame(env);
+  jint modifiers = 0;
+  jclass holder = nullptr;
+  if (shim::jvmti()->GetMethodModifiers(id, &modifiers) != JVMTI_ERROR_NONE ||
+      shim::jvmti()->GetMethodDeclaringClass(id, &holder) != JVMTI_ERROR_NONE ||
+      (modifiers & kNativeOrAbstract) != 0 || shim::trace_method(env, id).name == "<clinit>") {
+    return std::nullopt;
+  }
+  jobject reflected = env->ToReflectedMethod(holder, id, (modifiers & kStatic) != 0 ? 1 : 0);
+  if (take_exception(env) != nullptr) return std::nullopt;
+  return VmMethod{id, GlobalRef(env, reflected)};
+}
+
+std::unique_ptr<Vm> create_vm(const Start& start, EndingHandler on_ending) {
+  return create_hotspot_vm(start, on_ending);
+}
+
+}  // namespace deoptcheck

@@ -1,0 +1,3 @@
+deoptcheck_folder_library()
+target_link_libraries(deoptcheck_results PUBLIC deoptcheck_support
+                      PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "results/result.h"
+
+namespace deoptcheck {
+
+// One element of "results" in the JSON report, on one line.
+std::string to_json_text(const RunResult& result);
+
+// Throws InputError, which gives the cause but not the place.
+RunResult result_from_json_text(std::string_view text);
+
+}  // namespace deoptcheck

@@ -1,1 +1,0 @@
-#include "runner/commands/commands.h"

@@ -1,0 +1,107 @@
+#include <fmt/format.h>
+
+#include <set>
+
+#include "harness/execute/executor.h"
+#include "runner/commands/commands.h"
+#include "runner/commands/plan_flags.h"
+#include "support/error.h"
+#include "support/temp_chain.h"
+
+namespace deoptcheck::runner {
+namespace {
+
+// It has a loop with a safepoint and Deopt.here(), so that every tier applies.
+constexpr const char* kTrialCase = "osr/live-locals";
+
+void say(const std::string& line) { std::printf("%s\n", printable(line).c_str()); }
+
+void show_directories() {
+  say("Temp directories, in the order they are tried:");
+  for (const fs::path& directory : temp_chain()) {
+    const std::string problem = temp_directory_problem(directory);
+    say(fmt::format("  {}: {}", directory.string(), problem.empty() ? "usable" : problem));
+  }
+  say("Cache: " + user_cache_directory().string());
+}
+
+void show_compilers(const Settings& settings) {
+  say("Compilers for cases:");
+  for (const TrustedJdk& jdk : settings.compile_with.empty()
+                                   ? default_trusted_jdks()
+                                   : std::vector{trusted_jdk_at(settings.compile_with)}) {
+    say(fmt::format("  javac {} in {}", jdk.version, jdk.home.string()));
+  }
+}
+
+std::vector<fs::path> installed_vms() {
+  std::vector<fs::path> found;
+  std::set<fs::path> libraries;
+  const auto add = [&](const auto& path_of) {
+    try {
+      const VmInstall install = locate_vm(path_of());
+      if (libraries.insert(fs::canonical(install.library)).second) found.push_back(install.home);
+    } catch (const InputError&) {
+      // Only what is there is listed.
+    }
+  };
+  add(default_vm_path);
+  std::error_code none_installed;
+  const std::set<fs::path> homes(fs::directory_iterator("/usr/lib/jvm", none_installed), {});
+  for (const fs::path& home : homes) add([&] { return home; });
+  return found;
+}
+
+// What a VM can do is found by doing it.
+bool examine_vm(const Layout& layout, Settings settings, const fs::path& path) {
+  try {
+    settings.vms = {path};
+    Session session(layout, std::move(settings));
+    Selection selection;
+    selection.triggers = {Trigger::kInside};
+    const std::vector<Run> plan =
+        make_plan(find_cases({layout.builtin_cases() / kTrialCase}), session.vms(), selection,
+                  session.builder(), session.settings().cancelled);
+    say(fmt::format("  {} in {}", session.vms().front().id, path.string()));
+    Executor executor(session);
+    bool is_usable = true;
+    for (const Run& run : plan) {
+      const RunResult result = executor.execute(run);
+      const char* success = result.deopts.empty() ? "traces" : "deoptimizes, with proof";
+      say(fmt::format("    {:12} {}", name_of(result.tier),
+                      result.verdict == Verdict::kPass
+                          ? success
+                          : fmt::format("{}: {}", name_of(result.verdict), result.message)));
+      is_usable &= result.verdict != Verdict::kError;
+    }
+    return is_usable;
+  } catch (const InputError& error) {
+    say(fmt::format("  {}", error.what()));
+    return false;
+  }
+}
+
+int run_doctor(const VmFlags& flags) {
+  const Settings settings = flags.settings();
+  show_directories();
+  show_compilers(settings);
+  say("VMs:");
+  const std::vector<fs::path> vms = settings.vms.empty() ? installed_vms() : settings.vms;
+  size_t usable = 0;
+  for (const fs::path& vm : vms)
+    usable += examine_vm(Layout::of_this_program(), settings, vm) ? 1 : 0;
+  if (vms.empty()) say("  none: give --vm, set JAVA_HOME, or put java on PATH");
+  return usable >= std::max<size_t>(1, settings.vms.size()) ? 0 : 2;
+}
+
+}  // namespace
+
+void add_doctor_command(CLI::App& app, Action& chosen) {
+  CLI::App* command =
+      app.add_subcommand("doctor", "Show the VMs and temp directories found, and what each can do");
+  auto flags = std::make_shared<VmFlags>();
+  flags->add_to(*command);
+  command->callback([&chosen, flags] { chosen = [flags] { return run_doctor(*flags); }; });
+}
+
+}  // namespace deoptcheck::runner

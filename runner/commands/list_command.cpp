@@ -1,0 +1,44 @@
+#include <fmt/format.h>
+
+#include "runner/commands/commands.h"
+#include "runner/commands/plan_flags.h"
+
+namespace deoptcheck::runner {
+namespace {
+
+struct ListFlags {
+  VmFlags vms;
+  PlanFlags plan;
+};
+
+int list_plan(const ListFlags& flags) {
+  const Selection selection = flags.plan.selection();
+  const Layout layout = Layout::of_this_program();
+  Session session(layout, flags.vms.settings());
+  const std::vector<Run> plan = make_plan(flags.plan.cases(layout), session.vms(), selection,
+                                          session.builder(), session.settings().cancelled);
+  int status = plan.empty() ? 2 : 0;
+  if (plan.empty()) std::fputs("deoptcheck: no run matches the paths and flags\n", stderr);
+  for (const Run& run : plan) {
+    const RunResult result = run.blank_result();
+    std::string line = result.case_name + "  " + describe_run(result);
+    if (run.settled) line += fmt::format("  {}: {}", name_of(result.verdict), result.message);
+    const bool is_bad = run.settled && result.verdict == Verdict::kError;
+    std::fprintf(is_bad ? stderr : stdout, "%s\n", printable(line).c_str());
+    if (is_bad) status = 2;
+  }
+  return status;
+}
+
+}  // namespace
+
+void add_list_command(CLI::App& app, Action& chosen) {
+  CLI::App* command =
+      app.add_subcommand("list", "Show the plan, one run a line, without running it");
+  auto flags = std::make_shared<ListFlags>();
+  flags->plan.add_to(*command);
+  flags->vms.add_to(*command);
+  command->callback([&chosen, flags] { chosen = [flags] { return list_plan(*flags); }; });
+}
+
+}  // namespace deoptcheck::runner

@@ -1,0 +1,145 @@
+#include "runner/commands/plan_flags.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "runner/gate/interrupt.h"
+#include "runner/gate/option_sets.h"
+#include "support/error.h"
+
+namespace deoptcheck::runner {
+namespace {
+
+template <typename Kind>
+std::vector<Kind> kinds_in(const std::vector<std::string>& lists, std::string_view flag) {
+  std::vector<Kind> kinds;
+  for (const std::string& list : lists) {
+    for (const std::string_view name : split(list, ',')) {
+      const std::optional<Kind> kind = kind_named<Kind>(name);
+      if (!kind) {
+        throw InputError(
+            fmt::format(R"({}: "{}" is not one of {})", flag, name, fmt::join(kNames<Kind>, ", ")));
+      }
+      kinds.push_back(*kind);
+    }
+  }
+  return kinds;
+}
+
+template <typename Number>
+bool parse_whole(std::string_view text, Number& number) {
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  return error == std::errc() && stop == end;
+}
+
+Shard parse_shard(const std::string& text) {
+  const std::vector<std::string_view> parts = split(text, '/');
+  Shard shard;
+  if (parts.size() != 2 || !parse_whole(parts[0], shard.index) ||
+      !parse_whole(parts[1], shard.count) || shard.index < 0 || shard.index >= shard.count) {
+    throw InputError(fmt::format(R"(--shard: "{}" is not I/N, with I from 0 to N-1)", text));
+  }
+  return shard;
+}
+
+// CLI11 would read 010 as octal and let -1 wrap around.
+std::string check_seed(std::string& text) {
+  uint64_t seed = 0;
+  if (!parse_whole(text, seed)) return text + " is not a whole number from 0 to 2^64-1";
+  text = std::to_string(seed);
+  return "";
+}
+
+std::string check_seconds(std::string& text) {
+  double seconds = 0;
+  const bool is_usable = parse_whole(text, seconds) && seconds > 0 && seconds <= 1e7;
+  return is_usable ? "" : text + " is not a number of seconds above 0 and up to 10000000";
+}
+
+}  // namespace
+
+void VmFlags::add_to(CLI::App& command) {
+  command
+      .add_option("--vm", settings_.vms,
+                  "VM under test; repeatable (default: JAVA_HOME, then java on PATH)")
+      ->type_name("HOME")
+      ->allow_extra_args(false);
+  command.add_option("--vm-option", settings_.vm_options, "Passed to the VM; repeatable")
+      ->type_name("OPT")
+      ->allow_extra_args(false);
+  command
+      .add_option("--option-set", option_sets_,
+                  "Run everything once with each set: NAME='OPT OPT...', or a list of " +
+                      builtin_option_set_names())
+      ->type_name("SET")
+      ->allow_extra_args(false);
+  command
+      .add_option("--compile-with", settings_.compile_with,
+                  "Trusted JDK for javac and reference results")
+      ->type_name("HOME");
+  command.add_option("--seed", settings_.seed, "Decides every random choice (default: 1)")
+      ->type_name("N")
+      ->transform(CLI::Validator(check_seed, ""));
+  command
+      .add_option("--timeout", settings_.timeout_seconds,
+                  "Limit for each run (default: 60 for any one call or compilation)")
+      ->type_name("SECONDS")
+      ->check(CLI::Validator(check_seconds, ""));
+  command
+      .add_option("--budget", settings_.site_budget,
+                  "Sweep at most this many sites in a run, chosen by the seed")
+      ->type_name("SITES")
+      ->check(CLI::Range(1, 1'000'000'000).description(""));
+  command
+      .add_option("--sweep-group", settings_.sweep_group,
+                  "Compile with at most this many sites hooked at once")
+      ->type_name("SITES")
+      ->check(CLI::Range(1, 1'000'000'000).description(""));
+  command
+      .add_option("--artifacts", settings_.artifacts,
+                  "Where red runs keep their logs and traces (default: the cache)")
+      ->type_name("DIR");
+}
+
+Settings VmFlags::settings() const {
+  Settings settings = settings_;
+  settings.option_sets = parse_option_sets(option_sets_, settings.seed);
+  settings.cancelled = stop_requested;
+  return settings;
+}
+
+void PlanFlags::add_to(CLI::App& command) {
+  command
+      .add_option("PATH", paths_,
+                  "Cases, directories of cases, or programs (default: the built-in cases)")
+      ->type_name("");
+  const auto add_list = [&](const char* flag, std::vector<std::string>& values, const char* type,
+                            const std::string& help) {
+    command.add_option(flag, values, help)->type_name(type)->allow_extra_args(false);
+  };
+  add_list("--tier", tiers_, "LIST", fmt::format("Of {}", fmt::join(kNames<Tier>, ",")));
+  add_list("--trigger", triggers_, "LIST", fmt::format("Of {}", fmt::join(kNames<Trigger>, ",")));
+  add_list("--filter", selection_.case_globs, "GLOB", "Only cases with such a name; repeatable");
+  add_list("--check", selection_.checks, "NAME", "Only this check, as reports name it; repeatable");
+  command.add_option("--repeat", selection_.repeat, "Make each run N times, with successive seeds")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1'000'000).description(""));
+  command.add_option("--shard", shard_, "Make every Nth run, starting with the Ith; I from 0")
+      ->type_name("I/N");
+}
+
+Selection PlanFlags::selection() const {
+  Selection selection = selection_;
+  selection.tiers = kinds_in<Tier>(tiers_, "--tier");
+  selection.triggers = kinds_in<Trigger>(triggers_, "--trigger");
+  if (!shard_.empty()) selection.shard = parse_shard(shard_);
+  return selection;
+}
+
+std::vector<CaseLocation> PlanFlags::cases(const Layout& layout) const {
+  return paths_.empty() ? find_builtin_cases(layout.builtin_cases()) : find_cases(paths_);
+}
+
+}  // namespace deoptcheck::runner

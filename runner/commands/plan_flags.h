@@ -1,0 +1,35 @@
+#pragma once
+
+#include <CLI/App.hpp>
+
+#include "harness/execute/session.h"
+
+namespace deoptcheck::runner {
+
+// The flags that say which VMs to use and how. Their values are checked when they are asked for.
+class VmFlags {
+ public:
+  void add_to(CLI::App& command);
+  Settings settings() const;
+
+ private:
+  Settings settings_;
+  std::vector<std::string> option_sets_;
+};
+
+// The flags that say which runs to make.
+class PlanFlags {
+ public:
+  void add_to(CLI::App& command);
+  Selection selection() const;
+  std::vector<CaseLocation> cases(const Layout& layout) const;
+
+ private:
+  std::vector<fs::path> paths_;
+  Selection selection_;
+  std::vector<std::string> tiers_;
+  std::vector<std::string> triggers_;
+  std::string shard_;
+};
+
+}  // namespace deoptcheck::runner

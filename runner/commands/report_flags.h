@@ -1,0 +1,28 @@
+#pragma once
+
+#include <CLI/App.hpp>
+#include <map>
+
+#include "results/console.h"
+#include "support/files.h"
+
+namespace deoptcheck::runner {
+
+// The flags that ask for report files.
+class ReportFlags {
+ public:
+  void add_to(CLI::App& command);
+
+  // Throws the InputError that writing would, before any work is done.
+  void require_writable() const;
+  // Writes all that it can, and gives the report's exit status, or 2 if a green one went unwritten.
+  int write(const Report& report) const;
+
+ private:
+  std::map<std::string, fs::path> files_;  // by flag
+};
+
+// The name to type to run this program.
+std::string own_command();
+
+}  // namespace deoptcheck::runner
