@@ -23,7 +23,7 @@ const CaseIndex& control_index() {
 
 Control run_control(Driver& driver) {
   Vm& vm = driver.vm();
-  const Tier tier = vm.why_not(Tier::kBaseline).empty() ? Tier::kBaseline : Tier::kOptimized;
+  const Tier tier = quickest_tier(vm);
   const VmMethod& method = driver.control_method();
   if (!vm.is_compiled(method, tier) && !vm.compile(method, tier)) return Control::kNotRun;
 

@@ -38,6 +38,10 @@ bool is_plumbing(const std::string& class_name) {
 
 }  // namespace
 
+Tier quickest_tier(const Vm& vm) {
+  return vm.why_not(Tier::kBaseline).empty() ? Tier::kBaseline : Tier::kOptimized;
+}
+
 shim::TraceRequest trace_of(size_t records) {
   return {.buffer_bytes = profile::kTraceHeaderBytes + records * profile::kTraceRecordBytes,
           .release_threads_when_full = true};
@@ -57,13 +61,13 @@ Driver::Driver(Vm& vm, Progress& progress, StdoutCapture& output)
       any_saved_(statics_.static_field("anySaved", "Z")),
       restore_(statics_.static_method("restore", "()V")),
       trace_probe_(probes_.static_method("returning", "()I")),
-      control_(compilable_method(env_, probes_.static_method("recovered", "()V")).value()) {
+      control_(compilable_method(env_, probes_.static_method("recovered", "()V")).value()),
+      hook_(compilable_method(env_, hooks_.static_method("at", "(I)V")).value()) {
   armed.field = armed_site_;
   hooks_.register_native("visitArmedSite", "()V", reinterpret_cast<void*>(visit_armed_site));
   statics_.register_native("open", "(Ljava/lang/reflect/Field;)V",
                            reinterpret_cast<void*>(open_field));
-  vm.set_inlining(compilable_method(env_, hooks_.static_method("at", "(I)V")).value(),
-                  Inlining::kNever);
+  vm.set_inlining(hook_, Inlining::kNever);
   // So that the compiler finds the call of the hook resolved.
   call_control_method();
 }
@@ -91,6 +95,12 @@ std::vector<jint> Driver::end_census() {
   std::vector<jint> visits(env_->GetArrayLength(array));
   env_->GetIntArrayRegion(array, 0, static_cast<jsize>(visits.size()), visits.data());
   return visits;
+}
+
+void Driver::set_hook_compiled(bool compiled) {
+  if (!compiled) return vm_.discard_code(hook_);
+  const Tier tier = quickest_tier(vm_);
+  if (!vm_.is_compiled(hook_, tier)) vm_.compile(hook_, tier);
 }
 
 void Driver::restore_statics() {

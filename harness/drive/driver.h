@@ -24,6 +24,9 @@ class Driver {
   void begin_census(int site_count);
   std::vector<jint> end_census();
 
+  // A compiled hook is quicker to pass, but is one more frame for each toggle to deoptimize.
+  void set_hook_compiled(bool compiled);
+
   void restore_statics();
   void begin_program();
   // Waits for the program's threads. Gives the status if it called System.exit.
@@ -56,8 +59,12 @@ class Driver {
   jmethodID restore_;
   jmethodID trace_probe_;
   VmMethod control_;
+  VmMethod hook_;
   std::set<jmethodID> profiled_;
 };
+
+// The compiled tier that the VM reaches with the least work.
+Tier quickest_tier(const Vm& vm);
 
 // As the harness starts it: in memory, and no longer in anyone's way once it is full.
 shim::TraceRequest trace_of(size_t records);

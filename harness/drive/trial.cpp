@@ -14,6 +14,14 @@ constexpr size_t kFiringRecords = 1024;
 constexpr double kLeastStallSeconds = 5;
 constexpr double kStallFactor = 1000;
 
+// HotSpot gives one reason for all that is no trap: a class load or a call site change that broke
+// an assumption, or an exception that a VM able to trace delivers to the interpreter.
+OwnDeopt& spontaneous(OwnDeopt& own) {
+  if (own.deopt.reason.empty()) own.deopt.reason = "constraint";
+  own.deopt.evidence = "vm-log";
+  return own;
+}
+
 }  // namespace
 
 Trial::Trial(Driver& driver, const Request& request, const CaseIndex& index)
@@ -170,12 +178,8 @@ std::vector<OwnDeopt> Trial::take_spontaneous_deopts() {
   for (const DeoptRecord& record : vm().take_evidence()) {
     std::optional<OwnDeopt> own = index_.own_deopt(record, subject_->variant());
     if (!own) continue;
-    if (own->deopt.reason.empty()) {
-      if (request_.entry.starts_tracing) continue;
-      own->deopt.reason = "invalidated";
-    }
-    own->deopt.evidence = "vm-log";
-    all.push_back(*std::move(own));
+    if (own->deopt.reason.empty() && request_.entry.starts_tracing) continue;
+    all.push_back(spontaneous(*own));
   }
   return all;
 }
@@ -187,10 +191,10 @@ void Trial::record(const Testimony& testimony) {
     if (std::ranges::count(seen.modes, modes) == 0) seen.modes.push_back(modes);
   }
   for (const OwnDeopt& own : testimony.proven) record(own.deopt);
-  if (seen.early_traps.empty() && !testimony.before_start.empty()) {
-    seen.early_traps.push_back(testimony.before_start.front().deopt);
-    if (seen.early_traps.front().reason.empty()) seen.early_traps.front().reason = "invalidated";
+  if (request_.trigger == Trigger::kInside && testimony.proven.empty()) {
+    for (OwnDeopt own : testimony.before_start) record(spontaneous(own).deopt);
   }
+  seen.trapped_early |= !testimony.before_start.empty();
   if (seen.trace_problem.empty()) seen.trace_problem = testimony.trace_problem;
   if (seen.lost_exit.empty()) seen.lost_exit = testimony.lost_exit;
 }

@@ -75,8 +75,14 @@ void Executor::decide(const Run& run, RunResult& result) {
   const Launch launch = launch_for(run, session_);
   std::unique_ptr<Worker> worker =
       is_unmodified ? session_.new_worker(launch) : session_.take_worker(launch, worker_owner(run));
-  const bool is_alone = worker->runs() == 0;
+  bool is_alone = worker->runs() == 0;
   Attempt first = attempt(run, *reference, *worker);
+  // A compiler speculates in the JDK's own methods only if no earlier case has taught it better.
+  if (!is_alone && first.judgement.needs_untaught_vm) {
+    session_.give_back(std::exchange(worker, session_.new_worker(launch)), worker_owner(run));
+    is_alone = true;
+    first = attempt(run, *reference, *worker);
+  }
   // If the reference died, so may this VM, and that is then the verdict. Nothing else can be.
   if (reference->vm_failed && first.reply.observation) {
     result.message = reference->problem;

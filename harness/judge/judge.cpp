@@ -9,6 +9,8 @@
 namespace deoptcheck {
 namespace {
 
+constexpr const char* kNoTrap = "the arguments did not make the compiled code trap";
+
 struct Finding {
   Verdict verdict;
   std::string message;
@@ -76,11 +78,10 @@ Finding missing_proof(const Expectation& expected, const Observation& observed) 
     return never_triggered(expected);
   const Verdict verdict = expected.must_prove ? Verdict::kUnproven : Verdict::kSkipped;
   if (expected.trigger == Trigger::kTrap) {
-    return {verdict, "the arguments did not make the compiled code trap"};
+    return {verdict, kNoTrap};
   }
-  if (!observed.early_traps.empty() && expected.trigger != Trigger::kAsync) {
-    return {Verdict::kSkipped, "the compiled code always traps before the trigger, for " +
-                                   observed.early_traps.front().reason};
+  if (observed.trapped_early && expected.is_program && expected.trigger == Trigger::kSweep) {
+    return {Verdict::kSkipped, "the compiled code trapped before each site that was tried"};
   }
   if (expected.trigger == Trigger::kAsync) {
     return {verdict,
@@ -91,11 +92,24 @@ Finding missing_proof(const Expectation& expected, const Observation& observed) 
                                           name_of(expected.tier))};
 }
 
-bool has_proof(const Expectation& expected, const Observation& observed) {
-  return std::ranges::any_of(observed.deopts, [&](const Deopt& deopt) {
-    const bool is_trap = !deopt.reason.empty();
-    return deopt.from == expected.tier && is_trap == (expected.trigger == Trigger::kTrap);
+const Deopt* find_deopt(const Observation& observed, Tier tier, bool by_trap) {
+  const auto found = std::ranges::find_if(observed.deopts, [&](const Deopt& deopt) {
+    return deopt.from == tier && deopt.reason.empty() != by_trap;
   });
+  return found != observed.deopts.end() ? &*found : nullptr;
+}
+
+// Some bodies cannot reach Deopt.here() compiled: HotSpot deoptimizes a frame that catches an
+// exception, for one. The frame was still compiled, deoptimized and then traced.
+const Deopt* trap_in_place_of_trigger(const Expectation& expected, const Observation& observed) {
+  const bool applies = expected.trigger == Trigger::kInside && observed.lost_exit.empty() &&
+                       find_deopt(observed, expected.tier, false) == nullptr;
+  return applies ? find_deopt(observed, expected.tier, true) : nullptr;
+}
+
+bool has_proof(const Expectation& expected, const Observation& observed) {
+  return find_deopt(observed, expected.tier, expected.trigger == Trigger::kTrap) != nullptr ||
+         trap_in_place_of_trigger(expected, observed) != nullptr;
 }
 
 Finding weigh_evidence(const Expectation& expected, const Observation& observed) {
@@ -117,6 +131,10 @@ Finding weigh_evidence(const Expectation& expected, const Observation& observed)
     return {Verdict::kFail, fmt::format("the trace has no exit event for {}, which was running "
                                         "when tracing started",
                                         observed.lost_exit)};
+  }
+  if (const Deopt* trap = trap_in_place_of_trigger(expected, observed)) {
+    return {Verdict::kPass,
+            "the VM deoptimized the frame before tracing started: " + describe(*trap)};
   }
   return {Verdict::kPass, ""};
 }
@@ -151,6 +169,7 @@ Judgement judge(const Expectation& expected, const Observation& observed) {
   if (!observed.outcomes.empty()) judgement.actual = judgement.expected;
   Finding finding = judge_tracing(expected, observed);
   judgement.verdict = finding.verdict;
+  judgement.needs_untaught_vm = finding.verdict == Verdict::kUnproven && finding.message == kNoTrap;
   judgement.message = std::move(finding.message);
   return judgement;
 }

@@ -25,6 +25,7 @@ struct Judgement {
   std::string actual;
   std::optional<TracingModes> modes;
   std::optional<Position> wrong_call;
+  bool needs_untaught_vm = false;  // all is well, except that the expected trap did not come
 };
 
 // Decides one run. Pure: all that it needs is in its arguments.

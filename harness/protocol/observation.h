@@ -65,7 +65,7 @@ struct Observation {
   std::string lost_exit;  // a method that was running when tracing started, and left no exit
 
   std::vector<Deopt> deopts;
-  std::vector<Deopt> early_traps;  // which took a frame out of compiled code before the trigger
+  bool trapped_early = false;  // a frame left compiled code before the trigger
   std::vector<MethodCoverage> coverage;
   Control control = Control::kNotRun;
 

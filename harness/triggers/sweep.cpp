@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include "harness/drive/compiled_body.h"
 #include "harness/triggers/triggers.h"
@@ -10,6 +11,7 @@ namespace {
 constexpr size_t kGroupSize = 256;
 constexpr size_t kGroupSizeWhenRecompiling = 16;
 constexpr int kFiringsOwedAProof = 30;
+constexpr int64_t kVisitsWorthACompiledHook = 2000;
 // Hooks slow the interpreter about twentyfold, and a run makes many calls.
 constexpr double kShareOfStallLimit = 1.0 / 200;
 
@@ -69,6 +71,7 @@ class Sweep {
   }
 
   void take_census() {
+    trial_.driver().set_hook_compiled(true);
     trial_.load(Variant::kSweep);
     trial_.call(Phase::kInterpreted);
     trial_.driver().begin_census(index_.manifest().site_count);
@@ -82,6 +85,9 @@ class Sweep {
       if (std::exchange(last, method) != method) survey_.own_methods.push_back(method);
     }
     survey_.is_complete = true;
+    is_busy_ =
+        std::accumulate(visits_.begin(), visits_.end(), int64_t{0}) > kVisitsWorthACompiledHook;
+    trial_.driver().set_hook_compiled(is_busy_);
   }
 
   std::vector<std::vector<int>> choose_groups() {
@@ -131,6 +137,7 @@ class Sweep {
     Fate& fate = fates_[site];
     if (!fate.empty()) fate = fate_of(site, testimony, body);
     body.restore_after(testimony);
+    if (is_busy_) trial_.driver().set_hook_compiled(true);
   }
 
   Fate fate_of(int site, const Testimony& testimony, const CompiledBody& body) const {
@@ -155,6 +162,7 @@ class Sweep {
   std::vector<jint> visits_;
   std::map<int, Fate> fates_;
   int64_t firings_ = 0;
+  bool is_busy_ = false;
 };
 
 }  // namespace
@@ -162,6 +170,7 @@ class Sweep {
 void run_sweep(Trial& trial) {
   Sweep sweep(trial);
   sweep.run();
+  trial.driver().set_hook_compiled(false);
   trial.observation().coverage = sweep.coverage();
 }
 
