@@ -138,6 +138,7 @@ void Executor::investigate(const Run& run, const Reference& reference, const Att
     result.message = nondeterministic(run);
     return;
   }
+  if (!session_.settings().diagnoses) return;
   if (!was_alone) {
     const std::unique_ptr<Worker> alone = session_.new_worker(launch_for(run, session_));
     result.repeated_alone = is_failure(attempt(run, reference, *alone).judgement.verdict);

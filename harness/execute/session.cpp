@@ -27,7 +27,8 @@ Session::Session(Layout layout, Settings settings)
     : layout_(std::move(layout)),
       settings_(std::move(settings)),
       trusted_(trusted_jdks(settings_)),
-      builder_(layout_, trusted_, user_cache_directory(), scratch_.path()),
+      builder_(layout_, trusted_, settings_.uses_cache ? user_cache_directory() : fs::path(),
+               scratch_.path()),
       artifacts_(settings_.artifacts) {
   if (settings_.vms.empty()) settings_.vms.push_back(default_vm_path());
   if (settings_.option_sets.empty()) settings_.option_sets.emplace_back();

@@ -28,6 +28,8 @@ struct Settings {
   int site_budget = 0;
   int sweep_group = 0;
   size_t idle_workers = 4;
+  bool uses_cache = true;  // otherwise what is built goes when the session ends
+  bool diagnoses = true;   // whether a failure is repeated alone and under other options
   std::function<bool()> cancelled = [] { return false; };
 };
 
