@@ -24,7 +24,8 @@ uint64_t sort_key(const MethodTotals& totals, MethodOrder order) {
 Report::Report(const ProfileFile& file, const ReportOptions& options)
     : file(file), is_tree(options.tree) {
   if (is_tree) {
-    tree = join_lines(file.stacks());
+    // A trace has one frame for each method already, and its tree may be too large to copy.
+    tree = file.trace() != nullptr ? file.stacks() : join_lines(file.stacks());
     tree_weights = tree.inclusive_weights();
     tree_places = depth_first(tree, tree_weights);
     std::erase_if(tree_places, [&](TreePlace place) { return place.depth > options.max_depth; });
