@@ -21,6 +21,9 @@ function(deoptcheck_tests folder)
 endfunction()
 
 deoptcheck_tests(support)
+deoptcheck_tests(results deoptcheck_results)
+deoptcheck_tests(harness deoptcheck_in_vm)
+deoptcheck_tests(gate deoptcheck_harness)
 deoptcheck_tests(profile deoptcheck_profile)
 target_sources(profile_tests PRIVATE profile/trace/sample_trace.cpp)
 

@@ -11,8 +11,8 @@
 namespace deoptcheck::runner {
 namespace {
 
-// It has a loop with a safepoint and Deopt.here(), so that every tier applies.
-constexpr const char* kTrialCase = "osr/live-locals";
+// It has a loop and then Deopt.here(), so that every tier applies.
+constexpr const char* kTrialCase = "osr/after-loop";
 
 void say(const std::string& line) { std::printf("%s\n", printable(line).c_str()); }
 
