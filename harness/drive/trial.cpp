@@ -30,7 +30,9 @@ Trial::Trial(Driver& driver, const Request& request, const CaseIndex& index)
       index_(index),
       witness_(driver, index),
       random_(request.seed, fmt::format("{} {} {}", request.entry.name, name_of(request.tier),
-                                        name_of(request.trigger))) {}
+                                        name_of(request.trigger))) {
+  observation_.log_has_gaps = !vm().logs_every_deoptimization();
+}
 
 void Trial::load(Variant variant, const std::vector<int>& live_sites) {
   begin_step(Phase::kLoading);

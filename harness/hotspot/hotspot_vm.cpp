@@ -63,6 +63,7 @@ class HotSpotVm : public Vm {
     has_c2_ = has_jit_ && is_server && (!is_tiered_ || top_level >= kC2Level);
     has_osr_ = has_c2_ && white_box_.boolean_flag("UseOnStackReplacement").value_or(false);
     is_forced_ = has_jit_ && start.launch.compilation != Compilation::kVmDecides;
+    if (is_forced_ && has_c2_) wait_for_c2();
     allow_compiling(false);
     remove_compiler_logs();
   }
@@ -70,6 +71,8 @@ class HotSpotVm : public Vm {
   JNIEnv* env() const override { return embedded_.env; }
   VmIdentity identity() const override { return identity_; }
   bool keeps_code_across_tracing() const override { return identity_.release >= 17; }
+
+  bool logs_every_deoptimization() const override { return identity_.release > 8; }
 
   std::string why_not(Tier tier) const override {
     if (tier == Tier::kInterpreter) return "";
@@ -130,6 +133,14 @@ class HotSpotVm : public Vm {
   }
 
  private:
+  // C2 makes its stubs in the background, and turns itself off for good if compiling is forbidden
+  // meanwhile. A compilation returns only after that.
+  void wait_for_c2() {
+    const JavaClass probes(env(), "deoptcheck/driver/Probes");
+    white_box_.enqueue(compilable_method(env(), probes.static_method("nothing", "()V")).value(),
+                       kC2Level, kMethodEntryBci);
+  }
+
   void enqueue(const VmMethod& method, int level, int bci) {
     allow_compiling(true);
     white_box_.enqueue(method, level, bci);

@@ -83,6 +83,12 @@ Finding missing_proof(const Expectation& expected, const Observation& observed) 
   if (observed.trapped_early && expected.is_program && expected.trigger == Trigger::kSweep) {
     return {Verdict::kSkipped, "the compiled code trapped before each site that was tried"};
   }
+  if (observed.log_has_gaps && expected.trigger == Trigger::kInside &&
+      expected.tier != Tier::kOsr) {
+    return {Verdict::kSkipped,
+            "the frame had left compiled code before the trigger, as after an "
+            "exception, and this VM does not log that"};
+  }
   if (expected.trigger == Trigger::kAsync) {
     return {verdict,
             "no toggle met the compiled body at a safepoint: its loops are short or have none"};

@@ -35,7 +35,7 @@ DEOPTCHECK_MEMBERS(MethodCoverage, method, sites, reached, proven, unproven)
 DEOPTCHECK_MEMBERS(Outcome, value, exception, status)
 DEOPTCHECK_MEMBERS(SeenOutcome, outcome, text, linkage, first, position, deopts)
 DEOPTCHECK_MEMBERS(Observation, error, unsupported, not_compiled, outcomes, traces, modes, problem,
-                   lost_exit, deopts, traps, coverage, control, seconds, spent)
+                   lost_exit, deopts, gaps, traps, coverage, control, seconds, spent)
 #undef DEOPTCHECK_MEMBERS
 
 template <typename T>

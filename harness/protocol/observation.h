@@ -65,6 +65,7 @@ struct Observation {
   std::string lost_exit;  // a method that was running when tracing started, and left no exit
 
   std::vector<Deopt> deopts;
+  bool log_has_gaps = false;
   bool trapped_early = false;  // a frame left compiled code before the trigger
   std::vector<MethodCoverage> coverage;
   Control control = Control::kNotRun;

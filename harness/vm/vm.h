@@ -34,6 +34,8 @@ class Vm {
   virtual std::string why_not(Tier tier) const = 0;
   // Whether a method's code stays valid when tracing deoptimizes one of its frames.
   virtual bool keeps_code_across_tracing() const = 0;
+  // JDK 8 leaves no record when an exception deoptimizes the frame that catches it.
+  virtual bool logs_every_deoptimization() const { return true; }
 
   // Makes later calls collect the profile that compiling for the tier will use.
   virtual void start_profiling(const VmMethod& method, Tier tier) = 0;

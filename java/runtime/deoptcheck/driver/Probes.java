@@ -20,6 +20,9 @@ final class Probes {
     throw UNWIND;
   }
 
+  /** The least that a compiler can be asked to do. */
+  static void nothing() {}
+
   /** Compiled, and then deoptimized at its hook, it shows that the thread runs compiled code. */
   static void recovered() {
     Hooks.at(Hooks.HERE);
