@@ -43,6 +43,7 @@ const MethodInfo& CaseIndex::method_of_site(int site) const {
 }
 
 std::optional<OwnDeopt> CaseIndex::own_deopt(const DeoptRecord& record, Variant variant) const {
+  if (record.is_dex) return own_dex_deopt(record, variant, kHereSite);
   OwnDeopt own{{}, find(record.scopes.back().method)};
   if (own.compiled_method == nullptr) return std::nullopt;
   const Scope& scope = *std::ranges::find_if(
@@ -66,6 +67,28 @@ std::optional<OwnDeopt> CaseIndex::own_deopt(const DeoptRecord& record, Variant 
   own.deopt.reason = record.trap_reason;
   own.deopt.is_caller = is_caller(*own.compiled_method);
   if (&scope != &record.scopes.back()) own.deopt.inlined_into = record.scopes.back().method;
+  return own;
+}
+
+std::optional<OwnDeopt> CaseIndex::own_dex_deopt(const DeoptRecord& record, Variant variant,
+                                                 int armed_site) const {
+  const Scope& scope = record.scopes.back();
+  OwnDeopt own{{}, find(scope.method)};
+  if (own.compiled_method == nullptr) return std::nullopt;
+  const MethodInfo& method = *own.compiled_method;
+  if (record.is_in_hook && armed_site > kCallerSite && &method_of_site(armed_site) == &method) {
+    own.site = armed_site;
+    own.deopt = place_in(method, armed_site - method.first_site);
+  } else {
+    own.deopt.method = scope.method;
+    // An offset into code full of hooks would mean nothing to the reader.
+    own.deopt.bci = variant == Variant::kSweep ? -1 : scope.bci;
+    own.deopt.source_file = method.source_file;
+    own.deopt.line = scope.line;
+  }
+  own.deopt.from = record.tier;
+  own.deopt.reason = record.trap_reason;
+  own.deopt.is_caller = is_caller(method);
   return own;
 }
 

@@ -34,6 +34,9 @@ class CaseIndex {
 
   // Nothing unless the frame was compiled for one of the case's methods.
   std::optional<OwnDeopt> own_deopt(const DeoptRecord& record, Variant variant) const;
+  // The same for a frame of dex code, whose offsets the manifest does not know.
+  std::optional<OwnDeopt> own_dex_deopt(const DeoptRecord& record, Variant variant,
+                                        int armed_site) const;
   std::string describe_site(int site) const;
 
  private:

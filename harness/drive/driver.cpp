@@ -15,7 +15,7 @@ void JNICALL visit_armed_site(JNIEnv* env, jclass hooks) {
   if (--armed.visits_left != 0) return;
   env->SetStaticIntField(hooks, armed.field, kNoSite);
   try {
-    shim::start_tracing(env, trace_of(armed.trace_records));
+    tracer().start_tracing(env, trace_of(armed.trace_records));
   } catch (const std::exception& error) {
     shim::throw_java(env, "java/lang/InternalError", error.what());
   }
@@ -73,6 +73,7 @@ Driver::Driver(Vm& vm, Progress& progress, StdoutCapture& output)
 }
 
 void Driver::arm(int site, int64_t visit, size_t trace_records) {
+  last_armed_site_ = site;
   armed.visits_left = visit;
   armed.trace_records = trace_records;
   env_->SetStaticIntField(hooks_.get(), armed_site_, site);
@@ -141,8 +142,8 @@ void Driver::call_control_method() {
 }
 
 void Driver::profile_library_method(jmethodID method) {
-  if (!profiled_.insert(method).second) return;
-  if (is_plumbing(shim::trace_method(env_, method).class_name)) return;
+  if (method == nullptr || !profiled_.insert(method).second) return;
+  if (is_plumbing(tracer().trace_method(env_, method).class_name)) return;
   if (const auto found = compilable_method(env_, method)) {
     vm_.start_profiling(*found, Tier::kOptimized);
   }

@@ -21,6 +21,7 @@ class Driver {
   // Starts tracing at that visit of the site, counted from 1, on whichever thread makes it.
   void arm(int site, int64_t visit, size_t trace_records);
   void disarm();
+  int last_armed_site() const { return last_armed_site_; }
   void begin_census(int site_count);
   std::vector<jint> end_census();
 
@@ -61,6 +62,7 @@ class Driver {
   VmMethod control_;
   VmMethod hook_;
   std::set<jmethodID> profiled_;
+  int last_armed_site_ = -1;
 };
 
 // The compiled tier that the VM reaches with the least work.

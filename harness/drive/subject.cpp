@@ -47,7 +47,7 @@ Subject::Subject(Driver& driver, const Request& request, const CaseIndex& index,
       index_(index),
       variant_(variant),
       signature_(parse_signature(request.entry.caller_descriptor)),
-      loader_class_(env_, "deoptcheck/driver/CaseLoader") {
+      loader_class_(env_, driver.vm().case_loader_class()) {
   const LocalFrame frame(env_);
   auto* constructor = loader_class_.method("<init>", "([Ljava/lang/String;Ljava/lang/String;[Z)V");
   jobject loader = env_->NewObject(loader_class_.get(), constructor, paths_of(env_, request).l,
@@ -139,10 +139,11 @@ std::vector<std::pair<const MethodInfo*, jmethodID>> Subject::loaded_methods() c
     const LocalFrame inner(env_);
     auto* type = static_cast<jclass>(env_->GetObjectArrayElement(classes, i));
     jint count = 0;
-    shim::JvmtiMemory<jmethodID> methods(shim::jvmti());
-    if (shim::jvmti()->GetClassMethods(type, &count, methods.out()) != JVMTI_ERROR_NONE) continue;
+    shim::JvmtiMemory<jmethodID> methods(tracer().jvmti());
+    if (tracer().jvmti()->GetClassMethods(type, &count, methods.out()) != JVMTI_ERROR_NONE)
+      continue;
     for (jmethodID id : std::span(methods.get(), count)) {
-      if (const MethodInfo* info = index_.find(shim::trace_method(env_, id))) {
+      if (const MethodInfo* info = index_.find(tracer().trace_method(env_, id))) {
         found.emplace_back(info, id);
       }
     }

@@ -61,7 +61,7 @@ SeenOutcome Trial::invoke(const std::vector<Value>& args, Phase phase, const std
   SeenOutcome seen = subject_->call(args, [&] {
     if (!stops_tracing) return;
     driver_.disarm();
-    mode_at_return_ = static_cast<int>(shim::tracing_mode());
+    mode_at_return_ = static_cast<int>(tracer().tracing_mode());
     witness_.stop_after_call();
   });
   last_call_seconds_ = stopwatch.seconds();
@@ -118,7 +118,7 @@ Survey Trial::survey(const std::vector<Value>* args) {
       if (const MethodInfo* own = index_.find(*method)) {
         survey.own_methods.push_back(own);
       } else {
-        survey.library_methods.push_back(shim::traced_method_id(method->index));
+        survey.library_methods.push_back(tracer().traced_method_id(method->index));
       }
     }
   }
@@ -130,7 +130,7 @@ Testimony Trial::fire(std::optional<int> site, int64_t visit) {
   const Variant variant = subject_->variant();
   witness_.take_testimony();
   witness_.set_brief({.watching = true, .recheck = trace_may_overflow_, .variant = variant});
-  const int mode_before = static_cast<int>(shim::tracing_mode());
+  const int mode_before = static_cast<int>(tracer().tracing_mode());
   if (site) driver_.arm(*site, visit, kFiringRecords);
   SeenOutcome seen =
       invoke(request_.args, request_.unmodified ? Phase::kUnmodified : Phase::kTriggered,
@@ -159,7 +159,7 @@ Testimony Trial::call_amid_toggles() {
       observation_.outcomes.empty() ||
       std::ranges::count(observation_.outcomes, seen.outcome, &SeenOutcome::outcome) == 0;
   // The toggle that caused it may not have been weighed yet.
-  while (is_new && shim::tracing_mode() != shim::TracingMode::kOff) std::this_thread::yield();
+  while (is_new && tracer().tracing_mode() != shim::TracingMode::kOff) std::this_thread::yield();
   Testimony testimony = witness_.take_testimony();
   record(testimony);
   compare(std::move(seen), testimony.proven);

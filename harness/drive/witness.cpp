@@ -7,27 +7,27 @@ namespace {
 
 constexpr jint kWatchedFrames = 512;
 
-int current_mode() { return static_cast<int>(shim::tracing_mode()); }
+int current_mode() { return static_cast<int>(tracer().tracing_mode()); }
 
 std::vector<jvmtiFrameInfo> current_stack() {
   std::array<jvmtiFrameInfo, kWatchedFrames> frames;
   jint count = 0;
-  shim::jvmti()->GetStackTrace(nullptr, 0, kWatchedFrames, frames.data(), &count);
+  tracer().jvmti()->GetStackTrace(nullptr, 0, kWatchedFrames, frames.data(), &count);
   return {frames.begin(), frames.begin() + count};
 }
 
 }  // namespace
 
 Witness::Witness(Driver& driver, const CaseIndex& index) : driver_(driver), index_(index) {
-  shim::set_tracing_observer(this);
+  tracer().set_tracing_observer(this);
 }
 
-Witness::~Witness() { shim::set_tracing_observer(nullptr); }
+Witness::~Witness() { tracer().set_tracing_observer(nullptr); }
 
 void Witness::stop_after_call() {
-  if (shim::tracing_mode() == shim::TracingMode::kOff) return;
+  if (tracer().tracing_mode() == shim::TracingMode::kOff) return;
   body_has_returned_ = true;
-  shim::stop_tracing(driver_.vm().env());
+  tracer().stop_tracing(driver_.vm().env());
   body_has_returned_ = false;
 }
 
@@ -56,9 +56,9 @@ void Witness::before_start(JNIEnv* env) {
 void Witness::after_start(JNIEnv* env) {
   if (!open_) return;
   open_->modes.during = current_mode();
-  open_->thread = shim::trace_thread_id(env);
-  open_->told = take_own_deopts(env, true);
-  if (shim::tracing_mode() != shim::TracingMode::kTracing) return;
+  open_->thread = tracer().trace_thread_id(env);
+  if (final_evidence_.empty()) open_->told = take_own_deopts(env, true);
+  if (tracer().tracing_mode() != shim::TracingMode::kTracing) return;
   if (!open_->told.empty() && (brief_.recheck || !open_->on_calling_thread)) {
     shim::renew_events();
     open_->told_again = take_own_deopts(env, false);
@@ -72,7 +72,7 @@ void Witness::after_stop(JNIEnv* /*env*/, shim::Recording recording) {
     open_->modes.after = current_mode();
     TraceShape shape = shape_of(recording.records, open_->thread,
                                 [this](uint32_t method) { return role_of(method); });
-    confirm(shape, found.proven);
+    final_evidence_.empty() ? confirm(shape, found.proven) : take_final_evidence(found);
     check_shape(shape, recording, found);
     found.first_entry = shape.first_entry;
   }
@@ -95,6 +95,15 @@ void Witness::after_stop(JNIEnv* /*env*/, shim::Recording recording) {
   if (testimony_.lost_exit.empty()) testimony_.lost_exit = found.lost_exit;
   testimony_.first_entry = found.first_entry;
   open_.reset();
+}
+
+void Witness::take_final_evidence(Testimony& found) {
+  for (const DeoptRecord& record : driver_.vm().take_evidence()) {
+    auto own = index_.own_dex_deopt(record, brief_.variant, driver_.last_armed_site());
+    if (!own || !record.trap_reason.empty()) continue;
+    own->deopt.evidence = final_evidence_;
+    found.proven.push_back(*std::move(own));
+  }
 }
 
 void Witness::confirm(TraceShape& shape, std::vector<OwnDeopt>& proven) {
@@ -168,14 +177,14 @@ void Witness::place_on_stack(JNIEnv* env, std::vector<DeoptRecord>& records) {
 
 const MethodInfo* Witness::own_method(JNIEnv* env, jmethodID id) {
   const auto [known, is_new] = own_by_id_.try_emplace(id);
-  if (is_new) known->second = index_.find(shim::trace_method(env, id));
+  if (is_new) known->second = index_.find(tracer().trace_method(env, id));
   return known->second;
 }
 
 MethodRole Witness::role_of(uint32_t method) {
   const auto [known, is_new] = roles_.try_emplace(method);
   if (is_new) {
-    const profile::TraceMethod& traced = shim::trace_method(method);
+    const profile::TraceMethod& traced = tracer().trace_method(method);
     known->second = {index_.find(traced), traced.class_name == "deoptcheck.driver.Probes"};
   }
   return known->second;

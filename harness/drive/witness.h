@@ -67,12 +67,14 @@ class Witness : public shim::TracingObserver {
   void place_on_stack(JNIEnv* env, std::vector<DeoptRecord>& records);
   const MethodInfo* own_method(JNIEnv* env, jmethodID id);
   MethodRole role_of(uint32_t method);
+  void take_final_evidence(Testimony& found);
   void confirm(TraceShape& shape, std::vector<OwnDeopt>& proven);
   void check_shape(const TraceShape& shape, const shim::Recording& recording, Testimony& testimony);
 
   Driver& driver_;
   const CaseIndex& index_;
   std::thread::id calling_thread_ = std::this_thread::get_id();
+  std::string final_evidence_ = driver_.vm().name_of_final_evidence();
   Brief brief_;
   // The shim lets one thread start or stop at a time, which guards these.
   std::optional<OpenTrace> open_;

@@ -10,8 +10,8 @@ constexpr size_t kToggleRecords = 4096;
 GlobalRef top_thread_group(JNIEnv* env) {
   const LocalFrame frame(env);
   jint count = 0;
-  shim::JvmtiMemory<jthreadGroup> groups(shim::jvmti());
-  shim::check(shim::jvmti()->GetTopThreadGroups(&count, groups.out()), "GetTopThreadGroups");
+  shim::JvmtiMemory<jthreadGroup> groups(tracer().jvmti());
+  shim::check(tracer().jvmti()->GetTopThreadGroups(&count, groups.out()), "GetTopThreadGroups");
   return {env, groups.get()[0]};
 }
 
@@ -47,9 +47,9 @@ void Toggler::run(JavaVM* vm, jthreadGroup group) {
     while (toggles_ < pace_.most_toggles && wait(pace_.longest_pause_seconds)) {
       const std::lock_guard lock(cycle_);
       const LocalFrame frame(env);
-      shim::start_tracing(env, trace_of(kToggleRecords));
+      tracer().start_tracing(env, trace_of(kToggleRecords));
       wait(kLongestHoldSeconds);
-      shim::stop_tracing(env);
+      tracer().stop_tracing(env);
       pace_.longest_pause_seconds *= pace_.growth;
       ++toggles_;
     }

@@ -8,7 +8,7 @@ namespace {
 void shift_hash_codes(JNIEnv* env) {
   const LocalFrame frame(env);
   jint hash = 0;
-  shim::jvmti()->GetObjectHashCode(env->NewIntArray(0), &hash);
+  tracer().jvmti()->GetObjectHashCode(env->NewIntArray(0), &hash);
 }
 
 void run_plain_calls(Trial& trial) {

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstring>
 
-#include "jni/tracing.h"
+#include "harness/vm/tracer.h"
 
 namespace deoptcheck {
 namespace {
@@ -110,9 +110,9 @@ jvalue content_of_box(JNIEnv* env, jobject box, const std::string& primitive) {
 }
 
 std::string runtime_type(JNIEnv* env, jobject object) {
-  shim::JvmtiMemory<char> signature(shim::jvmti());
+  shim::JvmtiMemory<char> signature(tracer().jvmti());
   shim::check(
-      shim::jvmti()->GetClassSignature(env->GetObjectClass(object), signature.out(), nullptr),
+      tracer().jvmti()->GetClassSignature(env->GetObjectClass(object), signature.out(), nullptr),
       "GetClassSignature");
   return std::string(unboxed_type(signature.get()));
 }

@@ -1,7 +1,6 @@
 #include "harness/vm/vm.h"
 
 #include "harness/hotspot/hotspot_vm.h"
-#include "jni/tracing.h"
 
 namespace deoptcheck {
 
@@ -11,9 +10,9 @@ std::optional<VmMethod> compilable_method(JNIEnv* env, jmethodID id) {
   const LocalFrame frame(env);
   jint modifiers = 0;
   jclass holder = nullptr;
-  if (shim::jvmti()->GetMethodModifiers(id, &modifiers) != JVMTI_ERROR_NONE ||
-      shim::jvmti()->GetMethodDeclaringClass(id, &holder) != JVMTI_ERROR_NONE ||
-      (modifiers & kNativeOrAbstract) != 0 || shim::trace_method(env, id).name == "<clinit>") {
+  if (tracer().jvmti()->GetMethodModifiers(id, &modifiers) != JVMTI_ERROR_NONE ||
+      tracer().jvmti()->GetMethodDeclaringClass(id, &holder) != JVMTI_ERROR_NONE ||
+      (modifiers & kNativeOrAbstract) != 0 || tracer().trace_method(env, id).name == "<clinit>") {
     return std::nullopt;
   }
   jobject reflected = env->ToReflectedMethod(holder, id, (modifiers & kStatic) != 0 ? 1 : 0);

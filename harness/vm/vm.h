@@ -7,6 +7,7 @@
 #include "harness/protocol/messages.h"
 #include "harness/vm/deopt_record.h"
 #include "harness/vm/java.h"
+#include "harness/vm/tracer.h"
 
 namespace deoptcheck {
 
@@ -30,6 +31,9 @@ class Vm {
   virtual JNIEnv* env() const = 0;
   virtual VmIdentity identity() const = 0;
 
+  // The Java class that loads a case's classes.
+  virtual const char* case_loader_class() const { return "deoptcheck/driver/CaseLoader"; }
+
   // What the VM lacks for the tier, or "" if nothing.
   virtual std::string why_not(Tier tier) const = 0;
   // Whether a method's code stays valid when tracing deoptimizes one of its frames.
@@ -48,6 +52,9 @@ class Vm {
 
   // The records made since the last call.
   virtual std::vector<DeoptRecord> take_evidence() = 0;
+  // Empty if a record is an order, which the frame has yet to obey. Otherwise records are made as
+  // frames become interpreted, at any time during a trace, and this names that evidence.
+  virtual std::string name_of_final_evidence() const { return ""; }
 
   // Before the process ends: removes or finishes the VM's files.
   virtual void clean_up() = 0;
