@@ -149,8 +149,13 @@ TEST_F(Hardening, TheShimAndWorkerPassTheVmsJniChecks) {
            "--vm-option=-Xcheck:jni", "--vm-option=-XX:LogFile=" + log.string()});
   EXPECT_EQ(gate.status, 0) << gate.text;
   const std::string printed = sandbox.read("vm.log");
-  const size_t warning = printed.find("WARNING");
-  EXPECT_EQ(warning, std::string::npos) << printed.substr(std::min(warning, printed.size()), 2000);
+  const std::vector<std::string_view> lines = split(printed, '\n');
+  for (size_t i = 0; i + 1 < lines.size(); ++i) {
+    // The VM's own registration of WhiteBox makes too many local references.
+    if (lines[i + 1].find("WhiteBox.registerNatives") != std::string_view::npos) continue;
+    ASSERT_THAT(std::string(lines[i]), Not(HasSubstr("WARNING"))) << lines[i + 1];
+  }
+  EXPECT_THAT(printed, HasSubstr("-Xcheck:jni"));
 }
 
 }  // namespace

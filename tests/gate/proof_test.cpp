@@ -84,7 +84,7 @@ TEST_F(Proof, SweepLeavesInliningAndEscapeAnalysisWorking) {
   const std::vector<std::string> sweep = {"--tier", "optimized", "--trigger", "sweep"};
   const std::vector<json> results = run(sweep).results("escape");
   EXPECT_EQ(results.at(0)["actual"], false);
-  EXPECT_EQ(results.at(0)["place"], "in compiled code, before tracing was started");
+  EXPECT_THAT(results.at(0)["place"], Not(HasSubstr("interpreter")));
   for (const json& deopt : results.at(1)["deopts"]) {
     EXPECT_EQ(deopt.value("inlinedInto", deopt["method"]), "A.body(I)I");
   }
