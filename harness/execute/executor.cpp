@@ -165,7 +165,10 @@ void Executor::investigate(const Run& run, const Reference& reference, const Att
 std::string Executor::suspect_optimization(const Run& run, const Reference& reference) {
   {
     const std::lock_guard lock(diagnosed_mutex_);
-    if (!diagnosed_.emplace(run.vm, run.check).second) return "";
+    // It costs VM starts, so past the first few failures each check gets it once.
+    constexpr size_t kFirstFew = 4;
+    const bool is_new = diagnosed_.emplace(run.vm, run.check).second;
+    if (!is_new && diagnosed_.size() > kFirstFew) return "";
   }
   for (const Suspect& suspect : kSuspects) {
     Launch launch = launch_for(run, session_);

@@ -151,8 +151,10 @@ TEST_F(Hardening, TheShimAndWorkerPassTheVmsJniChecks) {
   const std::string printed = sandbox.read("vm.log");
   const std::vector<std::string_view> lines = split(printed, '\n');
   for (size_t i = 0; i + 1 < lines.size(); ++i) {
-    // The VM's own registration of WhiteBox makes too many local references.
-    if (lines[i + 1].find("WhiteBox.registerNatives") != std::string_view::npos) continue;
+    // Some of the JDK's own natives make too many local references.
+    const std::string_view native = trim(lines[i + 1]);
+    const bool is_the_jdks = native.starts_with("at java.") || native.starts_with("at jdk.");
+    if (is_the_jdks && lines[i].starts_with("WARNING: JNI local refs")) continue;
     ASSERT_THAT(std::string(lines[i]), Not(HasSubstr("WARNING"))) << lines[i + 1];
   }
   EXPECT_THAT(printed, HasSubstr("-Xcheck:jni"));

@@ -30,7 +30,8 @@ final class CallGraph {
     classes.values().forEach(type -> everyMethod.addAll(type.methods));
     for (MethodNode method : everyMethod) {
       if (!isStatic(method) && !method.name.equals("<init>")) {
-        instanceMethods.computeIfAbsent(method.name + method.desc, k -> new ArrayList<>()).add(method);
+        String key = method.name + method.desc;
+        instanceMethods.computeIfAbsent(key, k -> new ArrayList<>()).add(method);
       }
     }
   }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -34,7 +35,7 @@ final class Instructions {
       } else if (node.getOpcode() >= 0) {
         all.add(node);
         lines.add(line);
-        targetsOf(node).stream().filter(labels::containsKey).map(labels::get).forEach(loopHeads::add);
+        targetsOf(node).stream().map(labels::get).filter(Objects::nonNull).forEach(loopHeads::add);
       }
     }
   }

@@ -12,6 +12,7 @@ import org.objectweb.asm.Type;
  * instruction moves.
  */
 final class RepeatableVariant extends ClassVisitor {
+  private static final String STATICS = "deoptcheck/driver/Statics";
   private static final int FIRST_RELEASE_WITH_CLASS_CONSTANTS = 5;
 
   private final boolean savesStatics;
@@ -88,8 +89,7 @@ final class RepeatableVariant extends ClassVisitor {
     public void visitInsn(int opcode) {
       if (opcode == Opcodes.RETURN) {
         visitLdcInsn(Type.getObjectType(className));
-        visitMethodInsn(
-            Opcodes.INVOKESTATIC, "deoptcheck/driver/Statics", "save", "(Ljava/lang/Class;)V", false);
+        visitMethodInsn(Opcodes.INVOKESTATIC, STATICS, "save", "(Ljava/lang/Class;)V", false);
       }
       super.visitInsn(opcode);
     }

@@ -66,7 +66,7 @@ final class SweepVariant {
     return nextSite;
   }
 
-  /** Pairs of site and file offset, with which the loader blanks the hooks that a run leaves out. */
+  /** Pairs of site and file offset, for the loader to blank the hooks that a run leaves out. */
   byte[] hookTable() {
     Map<String, CodeLayout> layouts = CodeLayout.of(bytes);
     int hooks = methods.values().stream().mapToInt(sites -> sites.hooked.cardinality()).sum();
@@ -119,10 +119,12 @@ final class SweepVariant {
 
   private static void addHook(MethodNode method, AbstractInsnNode instruction, int site) {
     InsnList hook = new InsnList();
-    hook.add(site <= Short.MAX_VALUE ? new IntInsnNode(Opcodes.SIPUSH, site) : new LdcInsnNode(site));
+    boolean isShort = site <= Short.MAX_VALUE;
+    hook.add(isShort ? new IntInsnNode(Opcodes.SIPUSH, site) : new LdcInsnNode(site));
     hook.add(new MethodInsnNode(Opcodes.INVOKESTATIC, HOOKS, "at", "(I)V", false));
     AbstractInsnNode before = instruction.getPrevious();
-    method.instructions.insertBefore(before instanceof AllocationLabel ? before : instruction, hook);
+    AbstractInsnNode place = before instanceof AllocationLabel ? before : instruction;
+    method.instructions.insertBefore(place, hook);
   }
 
   /** Stays with its NEW, while the labels that jumps use come to point at the hook. */
@@ -132,7 +134,8 @@ final class SweepVariant {
   private static void keepLabelsOfAllocations(MethodNode method) {
     for (AbstractInsnNode node : method.instructions.toArray()) {
       if (node instanceof FrameNode) {
-        for (List<Object> types : Arrays.asList(((FrameNode) node).local, ((FrameNode) node).stack)) {
+        FrameNode frame = (FrameNode) node;
+        for (List<Object> types : Arrays.asList(frame.local, frame.stack)) {
           if (types != null) {
             types.replaceAll(t -> t instanceof LabelNode ? labelOfNew(method, (LabelNode) t) : t);
           }

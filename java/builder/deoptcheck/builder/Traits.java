@@ -121,7 +121,8 @@ final class Traits {
     for (int i = 1; i + 1 < handler.size(); i++) {
       AbstractInsnNode node = handler.get(i);
       if (node instanceof VarInsnNode && ((VarInsnNode) node).var == slot) {
-        return node.getOpcode() != Opcodes.ALOAD || handler.get(i + 1).getOpcode() == Opcodes.ATHROW;
+        boolean isThrown = handler.get(i + 1).getOpcode() == Opcodes.ATHROW;
+        return node.getOpcode() != Opcodes.ALOAD || isThrown;
       }
     }
     return true;
