@@ -21,6 +21,8 @@ struct TraceRequest {
   size_t buffer_bytes = kDefaultTraceBytes;
   // Lets threads leave the interpreter once nothing more can be recorded. The mode stays as it is.
   bool release_threads_when_full = false;
+  // Above 0, stacks are sampled this often. No method event is enabled, and nothing deoptimizes.
+  uint32_t sample_interval_micros = 0;
 };
 
 // A finished trace. Its methods stay valid for as long as the process lives.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/cases/json_tree.h"
+#include "harness/cases/trace_expectation.h"
 #include "results/result.h"
 
 namespace deoptcheck {
@@ -16,6 +17,8 @@ struct Tuning {
   std::optional<std::vector<Trigger>> triggers;
   std::optional<int> warmup_calls;
   std::vector<std::string> dont_inline;
+  std::optional<TraceExpectation> trace;
+  uint32_t sample_interval_micros = 0;  // 0: the harness traces, and does not sample
 };
 
 // Values stay JSON until the class has been built, since the method's types say how to read them.

@@ -21,7 +21,30 @@ std::vector<Kind> read_kinds(const JsonNode& list) {
   return kinds;
 }
 
+TraceExpectation read_trace(const JsonNode& json) {
+  json.allow_keys({"calls", "order"});
+  TraceExpectation trace;
+  if (const JsonNode* order = json.find("order")) trace.order = order->strings();
+  if (const JsonNode* calls = json.find("calls")) {
+    for (const JsonNode& call : calls->elements()) {
+      call.allow_keys({"method", "count", "unwinds"});
+      ExpectedCall& expected = trace.calls.emplace_back();
+      expected.method = call.at("method").string();
+      if (const JsonNode* count = call.find("count")) expected.count = count->integer(0, INT32_MAX);
+      if (const JsonNode* count = call.find("unwinds"))
+        expected.unwinds = count->integer(0, INT32_MAX);
+    }
+  }
+  if (trace.calls.empty() && trace.order.empty()) json.fail("this expects nothing of the trace");
+  return trace;
+}
+
 Tuning read_tuning(const JsonNode& json, Tuning inherited) {
+  if (const JsonNode* trace = json.find("trace")) {
+    if (inherited.sample_interval_micros > 0)
+      trace->fail("a sampled trace does not hold every call");
+    inherited.trace = read_trace(*trace);
+  }
   if (const JsonNode* tiers = json.find("tiers")) inherited.tiers = read_kinds<Tier>(*tiers);
   if (const JsonNode* list = json.find("triggers")) inherited.triggers = read_kinds<Trigger>(*list);
   if (const JsonNode* calls = json.find("warmupCalls")) {
@@ -38,7 +61,7 @@ std::string dotted(std::string class_name) {
 
 Check read_check(const JsonNode& json, const Tuning& inherited) {
   json.allow_keys({"method", "descriptor", "args", "returns", "throws", "warmup", "warmupCalls",
-                   "tiers", "triggers", "dontInline"});
+                   "tiers", "triggers", "dontInline", "trace"});
   Check check;
   check.method = json.at("method");
   if (check.method.string().empty()) check.method.fail_expecting("the name of a method");
@@ -55,14 +78,19 @@ Check read_check(const JsonNode& json, const Tuning& inherited) {
   return check;
 }
 
-TracingModes read_modes(const JsonNode& json) {
-  json.allow_keys({"before", "during", "after"});
-  TracingModes modes;
+void read_tracing(const JsonNode& json, Case& read) {
+  json.allow_keys({"before", "during", "after", "intervalMicros"});
+  TracingModes& modes = read.tracing;
   for (const auto& [key, mode] :
        {std::pair{"before", &modes.before}, {"during", &modes.during}, {"after", &modes.after}}) {
     if (const JsonNode* given = json.find(key)) *mode = given->integer(0, 2);
   }
-  return modes;
+  if (modes.during == kSamplingMode) read.tuning.sample_interval_micros = 1000;
+  if (const JsonNode* interval = json.find("intervalMicros")) {
+    if (modes.during != kSamplingMode)
+      interval->fail(R"(an interval needs "during": 2, for sampling)");
+    read.tuning.sample_interval_micros = interval->integer(1, 100'000);
+  }
 }
 
 Requirements read_requirements(const JsonNode& json) {
@@ -105,10 +133,12 @@ void read_entry(const JsonNode& json, Case& read) {
 void read_case_json(const fs::path& file, Case& read) {
   const JsonNode json = JsonNode::read(file);
   json.allow_keys({"class", "checks", "main", "args", "classPath", "tracing", "vmOptions",
-                   "requires", "tiers", "triggers", "warmupCalls", "dontInline", "$schema"});
-  read.tuning = read_tuning(json, {});
+                   "requires", "tiers", "triggers", "warmupCalls", "dontInline", "trace",
+                   "$schema"});
+  if (const JsonNode* tracing = json.find("tracing")) read_tracing(*tracing, read);
+  read.tuning = read_tuning(json, read.tuning);
   read_entry(json, read);
-  if (const JsonNode* modes = json.find("tracing")) read.tracing = read_modes(*modes);
+
   if (const JsonNode* options = json.find("vmOptions")) read.vm_options = options->strings();
   if (const JsonNode* needs = json.find("requires")) read.requirements = read_requirements(*needs);
   if (const JsonNode* class_path = json.find("classPath")) {

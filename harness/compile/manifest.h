@@ -10,6 +10,9 @@ namespace deoptcheck {
 constexpr int kHereSite = 0;
 constexpr int kCallerSite = 1;
 
+// The generated caller's class is named after the entry class.
+constexpr const char* kCallerSuffix = "$DeoptcheckCaller";
+
 // A method at which the harness can enter a case, and what it may do.
 struct Entry {
   std::string name;
@@ -50,7 +53,7 @@ struct Manifest {
   std::vector<Entry> entries;
   std::vector<MethodInfo> methods;
 
-  std::string caller_class() const { return entry_class + "$DeoptcheckCaller"; }
+  std::string caller_class() const { return entry_class + kCallerSuffix; }
 };
 
 // Throws InputError if the text is the builder's report of a bad case.

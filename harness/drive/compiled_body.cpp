@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "harness/cases/trace_expectation.h"
+
 namespace deoptcheck {
 namespace {
 
@@ -20,10 +22,8 @@ constexpr int kSmallBodyBytes = 2000;
 constexpr int kSettlingRounds = 6;
 
 bool is_named_in(const std::vector<std::string>& names, const MethodInfo& method) {
-  const std::string qualified = '.' + method.class_name + '.' + method.name;
-  return std::ranges::any_of(names, [&](const std::string& name) {
-    return qualified.ends_with('.' + name) || qualified.ends_with('$' + name);
-  });
+  return std::ranges::any_of(
+      names, [&](const std::string& name) { return names_method(name, method.full_name()); });
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ Control run_control(Driver& driver) {
 
   Witness witness(driver, control_index());
   witness.set_brief({.watching = true});
-  driver.arm(kHereSite, 1, 1024);
+  driver.arm(kHereSite, 1, trace_of(1024));
   driver.call_control_method();
   witness.stop_after_call();
   return witness.take_testimony().proven.empty() ? Control::kNoEvidence : Control::kDeoptimized;

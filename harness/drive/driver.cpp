@@ -8,14 +8,14 @@ constexpr jint kNoSite = -1;
 struct ArmedSite {
   jfieldID field = nullptr;
   std::atomic<int64_t> visits_left{0};
-  std::atomic<size_t> trace_records{0};
+  shim::TraceRequest trace;
 } armed;
 
 void JNICALL visit_armed_site(JNIEnv* env, jclass hooks) {
   if (--armed.visits_left != 0) return;
   env->SetStaticIntField(hooks, armed.field, kNoSite);
   try {
-    tracer().start_tracing(env, trace_of(armed.trace_records));
+    tracer().start_tracing(env, armed.trace);
   } catch (const std::exception& error) {
     shim::throw_java(env, "java/lang/InternalError", error.what());
   }
@@ -72,10 +72,10 @@ Driver::Driver(Vm& vm, Progress& progress, StdoutCapture& output)
   call_control_method();
 }
 
-void Driver::arm(int site, int64_t visit, size_t trace_records) {
+void Driver::arm(int site, int64_t visit, const shim::TraceRequest& trace) {
   last_armed_site_ = site;
+  armed.trace = trace;
   armed.visits_left = visit;
-  armed.trace_records = trace_records;
   env_->SetStaticIntField(hooks_.get(), armed_site_, site);
 }
 

@@ -19,7 +19,7 @@ class Driver {
   StdoutCapture& output() const { return output_; }
 
   // Starts tracing at that visit of the site, counted from 1, on whichever thread makes it.
-  void arm(int site, int64_t visit, size_t trace_records);
+  void arm(int site, int64_t visit, const shim::TraceRequest& trace);
   void disarm();
   int last_armed_site() const { return last_armed_site_; }
   void begin_census(int site_count);

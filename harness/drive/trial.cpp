@@ -9,10 +9,12 @@ namespace {
 constexpr size_t kSurveyRecords = 100'000;
 // Events slow a call a hundredfold. Past this many, the rest of the call goes without them.
 constexpr size_t kFiringRecords = 1024;
+constexpr size_t kListedRecords = 500'000;
 
 // Once the body's pace is known, a hang need not cost the whole timeout.
 constexpr double kLeastStallSeconds = 5;
 constexpr double kStallFactor = 1000;
+constexpr std::chrono::seconds kLongestSamplingHold{4};
 
 // HotSpot gives one reason for all that is no trap: a class load or a call site change that broke
 // an assumption, or an exception that a VM able to trace delivers to the interpreter.
@@ -31,6 +33,7 @@ Trial::Trial(Driver& driver, const Request& request, const CaseIndex& index)
       witness_(driver, index),
       random_(request.seed, fmt::format("{} {} {}", request.entry.name, name_of(request.tier),
                                         name_of(request.trigger))) {
+  sampling_hold_ = std::chrono::microseconds(3 * request.sample_interval_micros);
   observation_.log_has_gaps = !vm().logs_every_deoptimization();
 }
 
@@ -106,7 +109,7 @@ void Trial::call_with(const std::vector<Value>& args, Phase phase) {
 
 Survey Trial::survey(const std::vector<Value>* args) {
   // A trace around a body that starts its own would change what the body does.
-  if (!request_.entry.starts_tracing) driver_.arm(kCallerSite, 1, kSurveyRecords);
+  if (!request_.entry.starts_tracing) driver_.arm(kCallerSite, 1, trace_of(kSurveyRecords));
   args != nullptr ? call_with(*args, Phase::kInterpreted) : call(Phase::kInterpreted);
   const std::optional<shim::Recording> recording = witness_.take_recording();
 
@@ -129,9 +132,15 @@ Survey Trial::survey(const std::vector<Value>* args) {
 Testimony Trial::fire(std::optional<int> site, int64_t visit) {
   const Variant variant = subject_->variant();
   witness_.take_testimony();
-  witness_.set_brief({.watching = true, .recheck = trace_may_overflow_, .variant = variant});
+  witness_.set_brief({.watching = true,
+                      .recheck = trace_may_overflow_,
+                      .variant = variant,
+                      .sampling_hold = sampling_hold_,
+                      .lists_calls = request_.lists_calls});
   const int mode_before = static_cast<int>(tracer().tracing_mode());
-  if (site) driver_.arm(*site, visit, kFiringRecords);
+  shim::TraceRequest trace = trace_of(request_.lists_calls ? kListedRecords : kFiringRecords);
+  trace.sample_interval_micros = request_.sample_interval_micros;
+  if (site) driver_.arm(*site, visit, trace);
   SeenOutcome seen =
       invoke(request_.args, request_.unmodified ? Phase::kUnmodified : Phase::kTriggered,
              site ? index_.describe_site(*site) : "", true);
@@ -148,6 +157,12 @@ Testimony Trial::fire(std::optional<int> site, int64_t visit) {
     compare(std::move(seen), testimony.proven.empty() ? testimony.before_start : testimony.proven);
   }
   if (!observation_.trace_problem.empty()) throw TrialOver();
+  if (testimony.took_no_sample && site) {
+    sampling_hold_ *= 4;
+    if (sampling_hold_ < kLongestSamplingHold) return fire(site, visit);
+    give_up(&Observation::trace_problem,
+            "Not sampling. The trace has no sample of a waiting thread.");
+  }
   const bool needed_recheck = testimony.overflowed && !std::exchange(trace_may_overflow_, true);
   return needed_recheck && testimony.proven.empty() ? fire(site, visit) : testimony;
 }
@@ -198,6 +213,7 @@ void Trial::record(const Testimony& testimony) {
   }
   seen.trapped_early |= !testimony.before_start.empty();
   if (seen.trace_problem.empty()) seen.trace_problem = testimony.trace_problem;
+  if (testimony.calls) seen.calls = *testimony.calls;
   if (seen.lost_exit.empty()) seen.lost_exit = testimony.lost_exit;
 }
 

@@ -81,6 +81,7 @@ class Trial {
   double slowest_call_seconds_ = 0;
   bool trace_may_overflow_ = false;
   int mode_at_return_ = 0;
+  std::chrono::microseconds sampling_hold_{};
 };
 
 }  // namespace deoptcheck

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "harness/cases/trace_expectation.h"
+
 namespace deoptcheck {
 namespace {
 
@@ -14,6 +16,25 @@ std::vector<jvmtiFrameInfo> current_stack() {
   jint count = 0;
   tracer().jvmti()->GetStackTrace(nullptr, 0, kWatchedFrames, frames.data(), &count);
   return {frames.begin(), frames.begin() + count};
+}
+
+TracedCalls calls_in(const shim::Recording& recording) {
+  TracedCalls calls;
+  calls.overflowed = recording.summary.overflowed;
+  std::unordered_map<uint32_t, uint32_t> listed;
+  for (const profile::TraceMethod* method : recording.summary.methods) {
+    const std::string& holder = method->class_name;
+    if (holder.starts_with("deoptcheck.driver.") || holder.ends_with(kCallerSuffix)) continue;
+    listed[method->index] = calls.methods.size();
+    calls.methods.push_back(holder + '.' + method->name + method->descriptor);
+  }
+  for (const profile::TraceRecord& record : recording.records) {
+    const auto method = listed.find(record.method);
+    if (method == listed.end() || record.action == profile::TraceAction::kExit) continue;
+    (record.action == profile::TraceAction::kEntry ? calls.entries : calls.unwinds)
+        .push_back(method->second);
+  }
+  return calls;
 }
 
 }  // namespace
@@ -57,6 +78,7 @@ void Witness::after_start(JNIEnv* env) {
   if (!open_) return;
   open_->modes.during = current_mode();
   open_->thread = tracer().trace_thread_id(env);
+  if (current_mode() == kSamplingMode) std::this_thread::sleep_for(brief_.sampling_hold);
   if (final_evidence_.empty()) open_->told = take_own_deopts(env, true);
   if (tracer().tracing_mode() != shim::TracingMode::kTracing) return;
   if (!open_->told.empty() && (brief_.recheck || !open_->on_calling_thread)) {
@@ -75,6 +97,7 @@ void Witness::after_stop(JNIEnv* /*env*/, shim::Recording recording) {
     final_evidence_.empty() ? confirm(shape, found.proven) : take_final_evidence(found);
     check_shape(shape, recording, found);
     found.first_entry = shape.first_entry;
+    if (brief_.lists_calls) found.calls = calls_in(recording);
   }
 
   const std::lock_guard lock(mutex_);
@@ -94,6 +117,8 @@ void Witness::after_stop(JNIEnv* /*env*/, shim::Recording recording) {
   if (testimony_.trace_problem.empty()) testimony_.trace_problem = found.trace_problem;
   if (testimony_.lost_exit.empty()) testimony_.lost_exit = found.lost_exit;
   testimony_.first_entry = found.first_entry;
+  testimony_.calls = std::move(found.calls);
+  testimony_.took_no_sample = open_->modes.during == kSamplingMode && recording_->records.empty();
   open_.reset();
 }
 
@@ -111,7 +136,9 @@ void Witness::confirm(TraceShape& shape, std::vector<OwnDeopt>& proven) {
     const auto is_same_method = [&](const OwnDeopt& again) {
       return again.compiled_method == told.compiled_method;
     };
-    if (shape.earlier_frames[told.compiled_method]-- > 0) {
+    if (open_->modes.during == kSamplingMode) {
+      told.deopt.evidence = "vm-log";
+    } else if (shape.earlier_frames[told.compiled_method]-- > 0) {
       told.deopt.evidence = "vm-log+exit-event";
     } else if (open_->told_again && std::ranges::none_of(*open_->told_again, is_same_method)) {
       told.deopt.evidence = "vm-log+recheck";

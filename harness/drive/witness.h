@@ -18,6 +18,8 @@ struct Testimony {
   std::string lost_exit;
   const MethodInfo* first_entry = nullptr;
   bool overflowed = false;
+  bool took_no_sample = false;
+  std::optional<TracedCalls> calls;
 };
 
 // Watches every start and stop of tracing, and proves deoptimizations. A proof has two parts. The
@@ -35,6 +37,9 @@ class Witness : public shim::TracingObserver {
     bool watching = false;
     bool recheck = false;  // frames may outlast the trace
     Variant variant = Variant::kRepeatable;
+    // How long a thread that has started sampling waits there to be sampled.
+    std::chrono::microseconds sampling_hold{};
+    bool lists_calls = false;
   };
   // Only while no thread starts or stops tracing.
   void set_brief(const Brief& brief) { brief_ = brief; }

@@ -15,7 +15,7 @@ struct Suspect {
   const char* mechanism;
 };
 
-// The narrowest first, since turning off escape analysis hides the others too.
+// The first two can each hide the other, so the symptom decides which of them comes first.
 constexpr auto kSuspects = std::to_array<Suspect>({
     {"-XX:-EliminateLocks", "how eliminated locks are taken again (relocking)"},
     {"-XX:-EliminateAllocations",
@@ -37,7 +37,8 @@ Expectation expectation_of(const Run& run, const Reference& reference) {
           .tier = run.combination.tier,
           .trigger = run.combination.trigger,
           .must_prove = run.combination.must_prove,
-          .may_miss_here = std::ranges::count_if(prepared.checks, toggles) > 1};
+          .may_miss_here = std::ranges::count_if(prepared.checks, toggles) > 1,
+          .trace = expected_trace(*run.check, run.combination.trigger)};
 }
 
 bool is_failure(Verdict verdict) { return is_red(verdict) && verdict != Verdict::kUnproven; }
@@ -158,11 +159,13 @@ void Executor::investigate(const Run& run, const Reference& reference, const Att
     }
   } else if (is_optimized && is_about_state && result.repeated_alone.value_or(true) &&
              run.vm->identity.family == "hotspot") {
-    result.message += suspect_optimization(run, reference);
+    const bool is_about_locks = !wrong_call || result.actual.find("Monitor") != std::string::npos;
+    result.message += suspect_optimization(run, reference, is_about_locks);
   }
 }
 
-std::string Executor::suspect_optimization(const Run& run, const Reference& reference) {
+std::string Executor::suspect_optimization(const Run& run, const Reference& reference,
+                                           bool is_about_locks) {
   {
     const std::lock_guard lock(diagnosed_mutex_);
     // It costs VM starts, so past the first few failures each check gets it once.
@@ -170,7 +173,9 @@ std::string Executor::suspect_optimization(const Run& run, const Reference& refe
     const bool is_new = diagnosed_.emplace(run.vm, run.check).second;
     if (!is_new && diagnosed_.size() > kFirstFew) return "";
   }
-  for (const Suspect& suspect : kSuspects) {
+  auto suspects = kSuspects;
+  if (!is_about_locks) std::swap(suspects[0], suspects[1]);
+  for (const Suspect& suspect : suspects) {
     Launch launch = launch_for(run, session_);
     launch.options.insert(launch.options.end(),
                           {"-XX:+IgnoreUnrecognizedVMOptions", suspect.option});

@@ -25,7 +25,7 @@ class Executor {
   Attempt attempt(const Run& run, const Reference& reference, Worker& worker);
   void investigate(const Run& run, const Reference& reference, const Attempt& failed,
                    bool was_alone, RunResult& result);
-  std::string suspect_optimization(const Run& run, const Reference& reference);
+  std::string suspect_optimization(const Run& run, const Reference& reference, bool is_about_locks);
 
   Session& session_;
   References references_;

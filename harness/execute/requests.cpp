@@ -36,6 +36,8 @@ Request request_for(const Run& run, const Settings& settings) {
   request.unmodified = run.combination.tier == Tier::kTiered;
   request.tier = run.combination.tier;
   request.trigger = run.combination.trigger;
+  request.lists_calls = expected_trace(*run.check, run.combination.trigger).has_value();
+  request.sample_interval_micros = run.check->tuning.sample_interval_micros;
   request.seed = seed_of(run, settings);
   request.must_prove = run.combination.must_prove;
   request.site_budget = settings.site_budget;

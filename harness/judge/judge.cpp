@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/judge/outcome_text.h"
+#include "harness/judge/trace_judge.h"
 
 namespace deoptcheck {
 namespace {
@@ -145,6 +146,15 @@ Finding weigh_evidence(const Expectation& expected, const Observation& observed)
   return {Verdict::kPass, ""};
 }
 
+Finding judge_sampling(const Expectation& expected, const Observation& observed) {
+  if (!observed.not_compiled.empty()) return {Verdict::kUnproven, observed.not_compiled};
+  if (observed.traces == 0 && expected.tier != Tier::kTiered) return never_triggered(expected);
+  for (const Deopt& deopt : observed.deopts) {
+    if (deopt.reason.empty()) return {Verdict::kFail, "sampling deoptimized " + describe(deopt)};
+  }
+  return {Verdict::kPass, ""};
+}
+
 Finding judge_tracing(const Expectation& expected, const Observation& observed) {
   for (const TracingModes& modes : observed.modes) {
     if (modes != expected.modes) return {Verdict::kFail, mode_problem(expected.modes, modes)};
@@ -156,7 +166,13 @@ Finding judge_tracing(const Expectation& expected, const Observation& observed) 
     return observed.not_compiled.empty() ? Finding{Verdict::kError, "the body was never called"}
                                          : Finding{Verdict::kUnproven, observed.not_compiled};
   }
-  return weigh_evidence(expected, observed);
+  Finding finding = expected.modes.during == kSamplingMode ? judge_sampling(expected, observed)
+                                                           : weigh_evidence(expected, observed);
+  if (finding.verdict != Verdict::kPass || !expected.trace) return finding;
+  if (observed.calls.overflowed)
+    return {Verdict::kError, R"(the trace is too long to check "trace" against)"};
+  std::string unmet = unmet_expectation(*expected.trace, observed.calls);
+  return unmet.empty() ? finding : Finding{Verdict::kFail, std::move(unmet)};
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/cases/trace_expectation.h"
 #include "harness/protocol/observation.h"
 
 namespace deoptcheck {
@@ -15,6 +16,7 @@ struct Expectation {
   bool must_prove = true;
   // Other checks of the case may reach Deopt.here() where this one does not.
   bool may_miss_here = false;
+  std::optional<TraceExpectation> trace;
 };
 
 struct Judgement {

@@ -10,21 +10,23 @@ bool lists(const std::optional<std::vector<Kind>>& kinds, Kind kind) {
   return kinds && std::ranges::find(*kinds, kind) != kinds->end();
 }
 
-// A body that watches or drives tracing expects it to start in one place only.
-bool leaves_tracing_to_harness(const Entry& entry) {
-  return !entry.starts_tracing && !entry.reads_mode;
+// A body that watches or drives tracing expects it to start in one place only. Sampling
+// deoptimizes nothing, so it has no sites to try.
+bool can_toggle_anywhere(const PreparedCheck& check) {
+  return !check.entry.starts_tracing && !check.entry.reads_mode &&
+         check.tuning.sample_interval_micros == 0;
 }
 
 bool applies(Tier tier, Trigger trigger, const PreparedCheck& check, bool is_program) {
   const Entry& entry = check.entry;
   if (tier == Tier::kTiered) {
-    const bool can_toggle = trigger == Trigger::kAsync && leaves_tracing_to_harness(entry);
+    const bool can_toggle = trigger == Trigger::kAsync && can_toggle_anywhere(check);
     const bool runs_untouched = entry.starts_tracing || !entry.reads_mode;
     return is_program && (can_toggle || (trigger == Trigger::kTrap && runs_untouched));
   }
   if (tier == Tier::kOsr && !entry.has_loop && !lists(check.tuning.tiers, tier)) return false;
 
-  const bool can_fire_anywhere = tier != Tier::kInterpreter && leaves_tracing_to_harness(entry);
+  const bool can_fire_anywhere = tier != Tier::kInterpreter && can_toggle_anywhere(check);
   switch (trigger) {
     case Trigger::kAround:
       return tier != Tier::kOsr && !entry.starts_tracing && !(entry.reads_mode && entry.calls_here);
@@ -44,6 +46,11 @@ bool applies(Tier tier, Trigger trigger, const PreparedCheck& check, bool is_pro
 }
 
 }  // namespace
+
+std::optional<TraceExpectation> expected_trace(const PreparedCheck& check, Trigger trigger) {
+  const Trigger whole = check.entry.starts_tracing ? Trigger::kInside : Trigger::kAround;
+  return trigger == whole ? check.tuning.trace : std::nullopt;
+}
 
 std::vector<Combination> combinations_for(const PreparedCheck& check, bool is_program,
                                           const std::vector<Tier>& asked_tiers) {

@@ -13,6 +13,10 @@ struct Combination {
   bool operator==(const Combination&) const = default;
 };
 
+// What the trace must hold under that trigger: it is known only where the whole call is traced,
+// or the body itself chooses the part.
+std::optional<TraceExpectation> expected_trace(const PreparedCheck& check, Trigger trigger);
+
 // The tiers and triggers that apply to a check. `asked_tiers` adds those that run only on request.
 std::vector<Combination> combinations_for(const PreparedCheck& check, bool is_program,
                                           const std::vector<Tier>& asked_tiers);

@@ -81,6 +81,14 @@ class Planner {
         throw InputError(fmt::format("{}: none of its tiers and triggers applies to {}",
                                      (prepared->source.path / "case.json").string(), check.name));
       }
+      const auto checks_trace = [&](const Combination& one) {
+        return expected_trace(check, one.trigger).has_value();
+      };
+      if (check.tuning.trace && std::ranges::none_of(all, checks_trace)) {
+        throw InputError(
+            fmt::format(R"({}: "trace" is checked under the around trigger, which {} lacks)",
+                        (prepared->source.path / "case.json").string(), check.name));
+      }
       for (const Combination& combination : all) {
         if (admits(selection_.checks, check.name) && admits(selection_.tiers, combination.tier) &&
             admits(selection_.triggers, combination.trigger)) {

@@ -22,8 +22,8 @@ DEOPTCHECK_MEMBERS(Entry, name, descriptor, caller, is_static, here, starts, mod
 DEOPTCHECK_MEMBERS(Launch, library, shim, jar, options, compilation)
 DEOPTCHECK_MEMBERS(Start, launch, directory)
 DEOPTCHECK_MEMBERS(Request, jar, manifest, resources, entry, program, args, warmups, warmup_calls,
-                   dont_inline, unmodified, tier, trigger, plain_calls, shift, seed, must_prove,
-                   budget, group, allowance, stall)
+                   dont_inline, unmodified, tier, trigger, plain_calls, shift, lists_calls,
+                   interval, seed, must_prove, budget, group, allowance, stall)
 DEOPTCHECK_MEMBERS(VmIdentity, family, name, version, release)
 DEOPTCHECK_MEMBERS(Position, phase, site, call)
 DEOPTCHECK_MEMBERS(Stalled, position, seconds)
@@ -32,10 +32,11 @@ DEOPTCHECK_MEMBERS(TraceFile, bytes)
 DEOPTCHECK_MEMBERS(TracingModes, before, during, after)
 DEOPTCHECK_MEMBERS(Deopt, method, bci, from, count, evidence, reason, root, source, line, caller)
 DEOPTCHECK_MEMBERS(MethodCoverage, method, sites, reached, proven, unproven)
+DEOPTCHECK_MEMBERS(TracedCalls, methods, entries, unwinds, overflowed)
 DEOPTCHECK_MEMBERS(Outcome, value, exception, status)
 DEOPTCHECK_MEMBERS(SeenOutcome, outcome, text, linkage, first, position, deopts)
 DEOPTCHECK_MEMBERS(Observation, error, unsupported, not_compiled, outcomes, traces, modes, problem,
-                   lost_exit, deopts, gaps, traps, coverage, control, seconds, spent)
+                   lost_exit, calls, deopts, gaps, traps, coverage, control, seconds, spent)
 #undef DEOPTCHECK_MEMBERS
 
 template <typename T>

@@ -53,6 +53,14 @@ struct SeenOutcome {
 // code again, and that this VM's tracing deoptimizes at all.
 enum class Control { kNotRun, kDeoptimized, kNoEvidence };
 
+// The calls in one trace, on all threads.
+struct TracedCalls {
+  std::vector<std::string> methods;
+  std::vector<uint32_t> entries;  // each an index into the methods
+  std::vector<uint32_t> unwinds;
+  bool overflowed = false;
+};
+
 struct Observation {
   std::string error;        // the run could not be made
   std::string unsupported;  // what the VM lacks
@@ -63,6 +71,7 @@ struct Observation {
   std::vector<TracingModes> modes;  // the distinct ones
   std::string trace_problem;
   std::string lost_exit;  // a method that was running when tracing started, and left no exit
+  TracedCalls calls;      // if the request asked for them
 
   std::vector<Deopt> deopts;
   bool log_has_gaps = false;

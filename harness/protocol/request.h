@@ -53,6 +53,8 @@ struct Request {
   // Brings out a dependence on identity hash codes, which are otherwise alike in every VM.
   bool shift_hash_codes = false;
 
+  bool lists_calls = false;
+  uint32_t sample_interval_micros = 0;
   uint64_t seed = 1;
   bool must_prove = false;
   int site_budget = 0;  // 0: no limit

@@ -91,6 +91,34 @@ TEST_F(Verdicts, TracingModesAreChecked) {
   EXPECT_THAT(gate.results("forgets").at(0)["message"], HasSubstr("Still tracing."));
 }
 
+TEST_F(Verdicts, SamplingHasMode2AndDeoptimizesNothing) {
+  add_case("sampled", kSum, kSumCheck + std::string(R"(, "tracing": {"during": 2})"));
+  const GateOutput gate = run();
+  EXPECT_EQ(gate.verdicts("sampled"), "pass") << gate.text;
+  EXPECT_EQ(gate.results("sampled").back()["tracing"]["during"], 2);
+  EXPECT_EQ(gate.report["summary"]["provenDeopts"], 0);
+}
+
+TEST_F(Verdicts, TheTraceIsCheckedForCallsCountsUnwindsAndOrder) {
+  const auto add = [&](const char* name, const std::string& trace) {
+    add_case(name, R"(static void first() {} static void last() { throw new Error(); }
+        static int f() { first(); first(); try { last(); } catch (Error e) { return 1; } return 0; })",
+             kOneCheck + (R"(, "trace": )" + trace));
+  };
+  add("met", R"({"calls": [{"method": "f", "count": 1}, {"method": "A.first", "count": 2},
+      {"method": "A.last()V", "unwinds": 1}], "order": ["f", "first", "first", "last"]})");
+  add("absent", R"({"calls": [{"method": "ast"}]})");
+  add("count", R"({"calls": [{"method": "first", "count": 3}]})");
+  add("unwinds", R"({"calls": [{"method": "first", "unwinds": 1}]})");
+  add("order", R"({"order": ["last", "first"]})");
+  const GateOutput gate = run({"--tier", "optimized", "--trigger", "around"});
+  EXPECT_EQ(gate.verdicts("met"), "pass") << gate.text;
+  for (const char* message : {"no call of ast", "2 calls of first, expected 3",
+                              "0 unwinds of first, expected 1", "no call of first after last"}) {
+    EXPECT_THAT(gate.text, HasSubstr(message));
+  }
+}
+
 TEST_F(Verdicts, ProgramsAreComparedWithTheirFileOrTheInterpreter) {
   add_program("file", R"(System.out.println("one"); System.exit(0);)");
   sandbox.write("cases/file/expected-stdout.txt", "\xEF\xBB\xBFone \r\n");

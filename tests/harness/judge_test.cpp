@@ -86,6 +86,13 @@ TEST_F(Judge, AMissedSafepointIsExcusedOnlyOnAVmThatCanDeoptimize) {
   EXPECT_EQ(verdict(), Verdict::kUnproven);
 }
 
+TEST_F(Judge, SamplingThatDeoptimizesFails) {
+  expected.modes.during = observed.modes[0].during = kSamplingMode;
+  EXPECT_EQ(verdict(), Verdict::kFail);
+  observed.deopts.clear();
+  EXPECT_EQ(verdict(), Verdict::kPass);
+}
+
 TEST_F(Judge, ATrapRunNeedsATrap) {
   expected.trigger = Trigger::kTrap;
   EXPECT_EQ(verdict(), Verdict::kUnproven);
