@@ -30,6 +30,7 @@ class TickCounter {
  public:
   TickCounter(const InputFile& recording, AttributionOptions options)
       : recording_(recording), reader_(recording), options_(std::move(options)) {
+    std::ranges::sort(options_.pids);
     if (options_.keep_stacks) profile_.stacks.emplace();
   }
 
@@ -77,6 +78,8 @@ class TickCounter {
   void apply(const perf::Fork& fork, uint64_t /*time*/) { processes_.apply(fork); }
 
   void apply(const perf::Sample& sample, uint64_t time) {
+    const std::vector<uint32_t>& pids = options_.pids;
+    if (!pids.empty() && !std::ranges::binary_search(pids, sample.pid)) return;
     if (sample.counter >= samples_by_counter_.size())
       samples_by_counter_.resize(sample.counter + 1);
     ++samples_by_counter_[sample.counter];
@@ -145,7 +148,8 @@ class TickCounter {
   void check_events() {
     const std::vector<std::string> names = sampled_events();
     if (names.empty()) {
-      profile_.warnings.push_back(recording_.name() + ": the recording has no samples");
+      profile_.warnings.push_back(recording_.name() + ": the recording has no samples" +
+                                  (options_.pids.empty() ? "" : " of these processes"));
     } else if (profile_.samples == 0) {
       recording_.fail(fmt::format("no samples of the event \"{}\"; it has {}", options_.event,
                                   fmt::join(names, ", ")));

@@ -14,6 +14,8 @@ struct AttributionOptions {
   std::string gc_marker = "/tmp/__v8_gc__";
   // The only event whose samples count; all do if this is empty.
   std::string event = {};
+  // Likewise the only processes.
+  std::vector<uint32_t> pids = {};
 
   // Logs that the user named. For a process that they do not cover, a jitdump and a perf map are
   // sought in `log_directory`, and where the process wrote them.

@@ -44,7 +44,7 @@ Symbolizer::Location Symbolizer::locate(uint32_t pid, uint64_t time, perf::CodeA
 Symbolizer::Location Symbolizer::locate_in_process(uint32_t pid, uint64_t time, uint64_t address,
                                                    const MappedRegion* region) {
   if (const auto hit = generated_.find(pid, time, address)) return in_generated_code(*hit);
-  if (region != nullptr && !processes_.files()[region->file].is_anonymous) {
+  if (region != nullptr) {
     if (const auto location = in_library(*region, address, false)) return *location;
   }
   if (const auto hit = generated_.guess(pid, time, address)) return in_generated_code(*hit);
@@ -129,6 +129,7 @@ Symbolizer::Location Symbolizer::in_generated_code(const GeneratedCode::Hit& hit
 
 std::optional<Symbolizer::Location> Symbolizer::in_library(const MappedRegion& region,
                                                            uint64_t address, bool in_kernel) {
+  if (processes_.files()[region.file].is_anonymous) return {};
   const Library& library = *open(region.file).library;
   const std::optional<Library::Hit> hit = library.find(region.placement, address);
   if (!hit) return {};

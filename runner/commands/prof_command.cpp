@@ -56,6 +56,7 @@ void add_prof_inputs(CLI::App& command, ProfArguments& arguments) {
   add("--gc-fake-mmap", inputs.gc_marker, "PATH", "The mapping that marks a GC of V8")
       ->capture_default_str();
   add("--event", inputs.event, "NAME", "Count only this event's samples");
+  add("--pid", inputs.pids, "LIST", "Count only these processes' samples")->delimiter(',');
   add_flag("--kernel", inputs.kernel, "Name the kernel's symbols");
   add("--kallsyms", inputs.kallsyms, "FILE", "Take them from this copy of /proc/kallsyms");
   add_flag("--snapshot", arguments.use_snapshot_log, "Name an old V8's snapshot code");

@@ -3,6 +3,7 @@
 #include "runner/commands/report_flags.h"
 #include "runner/gate/interrupt.h"
 #include "runner/gate/scheduler.h"
+#include "runner/prof/session.h"
 
 namespace deoptcheck::runner {
 namespace {
@@ -15,6 +16,8 @@ struct RunFlags {
   int jobs = available_processors();
   bool allow_unproven = false;
   bool fail_fast = false;
+  bool profile = false;
+  fs::path profile_directory;
 };
 
 void run_plan(const RunFlags& flags, Console& console, Report& report) {
@@ -42,6 +45,9 @@ void run_plan(const RunFlags& flags, Console& console, Report& report) {
 }
 
 int run_gate(RunFlags& flags) {
+  if ((flags.profile || !flags.profile_directory.empty()) && !prof::is_being_profiled()) {
+    return prof::profile_this_run(flags.profile_directory);
+  }
   const auto start = std::chrono::steady_clock::now();
   flags.reports.require_writable();
   catch_interrupts();
@@ -75,6 +81,9 @@ void add_run_command(CLI::App& app, Action& chosen) {
                     "Unproven runs do not fail the gate");
   command->add_flag("--fail-fast", flags->fail_fast, "Stop at the first red run");
   command->add_flag("--coverage", flags->console.coverage, "Show each sweep's coverage by method");
+  command->add_flag("--profile", flags->profile, "Record with perf, and show which code ran");
+  command->add_option("--profile-dir", flags->profile_directory, "Also keep the recording here")
+      ->type_name("DIR");
   command->add_flag("-v,--verbose", flags->console.verbose, "Show every run");
   command->callback([&chosen, flags] { chosen = [flags] { return run_gate(*flags); }; });
 }

@@ -116,6 +116,7 @@ void analyze(const Inputs& inputs, const Outputs& outputs) {
       code::attribute_ticks(recording, {.host_root = checked_host_root(inputs.host_root),
                                         .gc_marker = inputs.gc_marker,
                                         .event = inputs.event,
+                                        .pids = inputs.pids,
                                         .code_logs = read_code_logs(inputs),
                                         .log_directory = inputs.trace.parent_path(),
                                         .name_kernel_symbols = inputs.kernel || inputs.kallsyms,

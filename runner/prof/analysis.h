@@ -20,6 +20,7 @@ struct Inputs {
   std::string host_root = {};
   std::string gc_marker = "/tmp/__v8_gc__";
   std::string event = {};
+  std::vector<uint32_t> pids = {};
   bool kernel = false;
   std::optional<fs::path> kallsyms = {};
   bool allow_truncated = false;

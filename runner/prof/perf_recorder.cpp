@@ -12,20 +12,31 @@
 namespace deoptcheck::runner::prof {
 namespace {
 
-// Outlives Ctrl-C. Unlike an ignored signal, a handled one is reset for a child.
-class ScopedInterruptShield {
+volatile std::sig_atomic_t running_perf = 0;
+
+// Lets this process outlive the signals that end the command, so that it can report. The terminal
+// sends Ctrl-C to perf as well; SIGTERM is passed on.
+class ScopedSignalRelay {
  public:
-  ScopedInterruptShield() {
+  explicit ScopedSignalRelay(pid_t perf) {
+    running_perf = perf;
     struct sigaction action {};
-    action.sa_handler = [](int) {};
-    ::sigaction(SIGINT, &action, &previous_);
+    action.sa_handler = [](int signal) {
+      if (signal == SIGTERM) ::kill(running_perf, SIGTERM);
+    };
+    ::sigaction(SIGINT, &action, &on_interrupt_);
+    ::sigaction(SIGTERM, &action, &on_termination_);
   }
-  ~ScopedInterruptShield() { ::sigaction(SIGINT, &previous_, nullptr); }
-  ScopedInterruptShield(const ScopedInterruptShield&) = delete;
-  ScopedInterruptShield& operator=(const ScopedInterruptShield&) = delete;
+  ~ScopedSignalRelay() {
+    ::sigaction(SIGINT, &on_interrupt_, nullptr);
+    ::sigaction(SIGTERM, &on_termination_, nullptr);
+  }
+  ScopedSignalRelay(const ScopedSignalRelay&) = delete;
+  ScopedSignalRelay& operator=(const ScopedSignalRelay&) = delete;
 
  private:
-  struct sigaction previous_ {};
+  struct sigaction on_interrupt_ {};
+  struct sigaction on_termination_ {};
 };
 
 // The errno of counting this process's own time, or 0.
@@ -101,8 +112,9 @@ ExitStatus record_with_perf(Command command, const Sampling& sampling, const fs:
   const std::vector<std::string> prefix = perf_arguments(sampling, recording);
   command.argv.insert(command.argv.begin(), prefix.begin(), prefix.end());
 
-  const ScopedInterruptShield shield;
-  const ExitStatus status = ChildProcess(command).wait();
+  ChildProcess perf(command);
+  const ScopedSignalRelay relay(perf.pid());
+  const ExitStatus status = perf.wait();
   std::error_code missing;
   if (fs::file_size(recording, missing) == 0 || missing) {
     throw InputError(fmt::format("perf {} and recorded nothing: {}", status.describe(),

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "harness/protocol/worker_files.h"
+#include "profile/code/text_lines.h"
 #include "runner/prof/node_leftovers.h"
 #include "runner/prof/scratch_directory.h"
 #include "support/error.h"
@@ -66,6 +68,16 @@ fs::path prepare_directory(const fs::path& directory) {
   return fs::absolute(directory);
 }
 
+std::vector<uint32_t> pids_with_jitdumps(const fs::path& directory) {
+  std::vector<uint32_t> pids;
+  for (const fs::directory_entry& entry : fs::directory_iterator(directory)) {
+    const std::string stem = entry.path().stem();
+    if (!stem.starts_with("jit-")) continue;
+    if (const auto pid = profile::code::parse_number(stem.substr(4), 10)) pids.push_back(*pid);
+  }
+  return pids;
+}
+
 using EnvironmentFor = std::function<std::vector<std::string>(const fs::path& directory)>;
 
 int record_and_report(const Session& session, const EnvironmentFor& environment_for) {
@@ -79,11 +91,13 @@ int record_and_report(const Session& session, const EnvironmentFor& environment_
                        session.sampling, recording);
   try {
     if (!picks_v8_logs(session.command)) collect_node_leftovers(recording, directory);
-    analyze({.trace = recording,
-             .seek_v8_log = false,
-             .kernel = session.sampling.kernel,
-             .allow_truncated = true},
-            session.outputs);
+    analyze(
+        {.trace = recording,
+         .seek_v8_log = false,
+         .pids = session.counts_only_vms ? pids_with_jitdumps(directory) : std::vector<uint32_t>(),
+         .kernel = session.sampling.kernel,
+         .allow_truncated = true},
+        session.outputs);
   } catch (const InputError& error) {
     // The command's own failure is the greater news.
     if (status.ok()) throw;
@@ -114,12 +128,13 @@ int profile_command(const Session& session) {
 
 int profile_this_run(const fs::path& directory) {
   constexpr size_t kRows = 25;
-  const Session session{
-      .command = own_command_line(), .directory = directory, .outputs = {.top = kRows}};
+  const Session session{.command = own_command_line(),
+                        .directory = directory,
+                        .outputs = {.top = kRows},
+                        .counts_only_vms = true};
   return record_and_report(session, [](const fs::path& logs) {
-    return std::vector{
-        extended_variable("DEOPTCHECK_AGENT_OPTIONS", ',', "jitdump=" + logs.string()),
-        fmt::format("{}=1", kProfiledVariable)};
+    return std::vector{extended_variable(kAgentOptionsVariable, ',', "jitdump=" + logs.string()),
+                       fmt::format("{}=1", kProfiledVariable)};
   });
 }
 

@@ -14,6 +14,8 @@ struct Session {
   // Where the recording and the code logs are kept. If empty, they are removed after the report.
   fs::path directory = {};
   Outputs outputs = {};
+  // Leaves out the processes that wrote no jitdump there, unless none did.
+  bool counts_only_vms = false;
 };
 
 // Each records a command, reports on it, and returns its exit status as a shell would.
@@ -21,7 +23,7 @@ struct Session {
 // Every JVM and every node that the command starts logs its code.
 int profile_command(const Session& session);
 
-// Runs this program again with the same arguments. Only its workers log their code, and their
+// Runs this program again with the same arguments. Only its workers are counted, and their
 // compilers get no other flags than they have without a profile.
 int profile_this_run(const fs::path& directory);
 

@@ -127,6 +127,7 @@ TEST(Attribution, AChildInheritsMappingsUntilItExecs) {
   recording.samples(2, 4, 0x1000).name(5, "other", true).samples(4, 6, 0x1000);
   EXPECT_EQ(ticks_by_name(attribute(recording)),
             (Ticks{{"[later]", 1}, {"[shared]", 2}, {"[unknown]", 4}}));
+  EXPECT_EQ(ticks_by_name(attribute(recording, {.pids = {300, 100}})), (Ticks{{"[later]", 1}}));
 }
 
 TEST(Attribution, KernelSymbolsAreNamedOnRequestWhereverTheKernelWasLoaded) {

@@ -90,6 +90,15 @@ TEST_F(DeviceRecording, AnObjdumpThatFailsLeavesTheReportWhole) {
   EXPECT_THAT(text, HasSubstr("Ticks per library:"));
 }
 
+TEST(Simpleperf, AnonymousMemoryInTheKernelHasNoSymbols) {
+  RecordingBuilder recording;
+  recording.features[128] = "";
+  recording.mode = PERF_RECORD_MISC_KERNEL;
+  recording.map(1, "//anon", 0x1000).sample(2, 0x1000);
+  EXPECT_EQ(ticks_by_name(attribute(recording, {.name_kernel_symbols = true})),
+            (Ticks{{"[kernel]", 1}}));
+}
+
 TEST(Simpleperf, SymbolsInTheRecordingNeedNoFilesOnTheHost) {
   const auto entry = [](const std::string& bytes) {
     return pack(static_cast<uint32_t>(bytes.size())) + bytes;

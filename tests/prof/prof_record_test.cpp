@@ -82,6 +82,23 @@ TEST_F(WithRealPerf, NamesTheCodeOfANodeThatWasKilled) {
   EXPECT_THAT(report()["symbols"][0]["name"].get<std::string>(), HasSubstr(":*hot"));
 }
 
+TEST_F(WithRealPerf, ARunIsProfiledAndKeepsTheGatesVerdict) {
+  const auto run = [&](const std::string& expected) {
+    sandbox_.write("case/src/Sum.java", "class Sum { static int twice(int x) { return x + x; } }");
+    sandbox_.write("case/case.json",
+                   R"({"class": "Sum", "checks": [{"method": "twice", "args": [2], "returns": )" +
+                       expected + "}]}");
+    return run_deoptcheck({"run", "--profile", sandbox_ / "case", "--vm", default_jdk(), "--tier",
+                           "optimized", "--trigger", "sweep"});
+  };
+  const CommandOutput green = run("4");
+  EXPECT_TRUE(green.status.ok()) << green.text;
+  EXPECT_THAT(green.text, HasSubstr("% Interpreter [jit]"));
+  EXPECT_THAT(green.text, HasSubstr("Ticks per tier:"));
+  EXPECT_THAT(green.text, Not(HasSubstr("bin/deoptcheck\n")));
+  EXPECT_EQ(run("5").status.code, 1);
+}
+
 TEST_F(WithRealPerf, PassesOnHowTheCommandEnded) {
   EXPECT_EQ(run_deoptcheck({"prof", "record", "--", "sh", "-c", "exit 7"}).status.code, 7);
   EXPECT_EQ(run_deoptcheck({"prof", "record", "--", "sh", "-c", "kill -9 $$"}).status.code, 137);
