@@ -1,21 +1,49 @@
-// Names the methods that traces refer to, once for the life of the process.
+#include "jni/method_table.h"
 
 #include <algorithm>
 #include <deque>
 #include <mutex>
-#include <unordered_map>
+#include <vector>
 
 #include "jni/checked.h"
-#include "jni/tracing.h"
 
 namespace deoptcheck::shim {
 namespace {
 
+// An open hash table that is read without a lock while one writer adds to it.
+class MethodIndex {
+ public:
+  explicit MethodIndex(size_t size) : slots_(size), mask_(size - 1) {}
+
+  size_t size() const { return slots_.size(); }
+
+  KnownMethod* find(jmethodID id) const {
+    for (size_t at = hash(id);; ++at) {
+      KnownMethod* method = slots_[at & mask_].load(std::memory_order_acquire);
+      if (method == nullptr || method->id == id) return method;
+    }
+  }
+
+  void add(KnownMethod& method) {
+    size_t at = hash(method.id);
+    while (slots_[at & mask_] != nullptr) ++at;
+    slots_[at & mask_] = &method;
+  }
+
+ private:
+  static size_t hash(jmethodID id) {
+    return reinterpret_cast<uintptr_t>(id) * uint64_t{0x9E3779B97F4A7C15} >> 32;
+  }
+
+  std::vector<std::atomic<KnownMethod*>> slots_;
+  size_t mask_;
+};
+
 struct MethodTable {
   std::mutex mutex;
-  std::deque<profile::TraceMethod> methods;
-  std::vector<jmethodID> ids;
-  std::unordered_map<jmethodID, const profile::TraceMethod*> by_id;
+  std::deque<KnownMethod> methods;
+  std::deque<MethodIndex> indexes;  // the outgrown ones may still have readers
+  std::atomic<MethodIndex*> index{&indexes.emplace_back(1024)};
 };
 
 MethodTable& table = *new MethodTable;
@@ -41,34 +69,44 @@ profile::TraceMethod ask_vm_about(JNIEnv* env, jmethodID method) {
           source.get() != nullptr ? source.text() : "(unknown)"};
 }
 
+[[gnu::noinline]] KnownMethod& add_method(JNIEnv* env, jmethodID id) {
+  // The VM may park this thread in any call, so none is made under the lock.
+  profile::TraceMethod described = ask_vm_about(env, id);
+  const std::lock_guard lock(table.mutex);
+  MethodIndex* index = table.index;
+  if (KnownMethod* known = index->find(id)) return *known;
+  if (table.methods.size() * 2 >= index->size()) {
+    index = &table.indexes.emplace_back(index->size() * 2);
+    for (KnownMethod& method : table.methods) index->add(method);
+    table.index = index;
+  }
+  described.index = static_cast<uint32_t>(table.methods.size());
+  KnownMethod& method = table.methods.emplace_back();
+  method.id = id;
+  method.traced = std::move(described);
+  index->add(method);
+  return method;
+}
+
 }  // namespace
 
+KnownMethod& known_method(JNIEnv* env, jmethodID method) {
+  KnownMethod* known = table.index.load(std::memory_order_acquire)->find(method);
+  return known != nullptr ? *known : add_method(env, method);
+}
+
 const profile::TraceMethod& trace_method(JNIEnv* env, jmethodID method) {
-  std::unique_lock lock(table.mutex);
-  if (const auto known = table.by_id.find(method); known != table.by_id.end()) {
-    return *known->second;
-  }
-  // The VM may park this thread in any call, so none is made under the lock.
-  lock.unlock();
-  profile::TraceMethod described = ask_vm_about(env, method);
-  lock.lock();
-  const auto [entry, is_new] = table.by_id.try_emplace(method);
-  if (is_new) {
-    described.index = static_cast<uint32_t>(table.methods.size());
-    entry->second = &table.methods.emplace_back(std::move(described));
-    table.ids.push_back(method);
-  }
-  return *entry->second;
+  return known_method(env, method).traced;
 }
 
 const profile::TraceMethod& trace_method(uint32_t index) {
   const std::lock_guard lock(table.mutex);
-  return table.methods.at(index);
+  return table.methods.at(index).traced;
 }
 
 jmethodID traced_method_id(uint32_t index) {
   const std::lock_guard lock(table.mutex);
-  return table.ids.at(index);
+  return table.methods.at(index).id;
 }
 
 }  // namespace deoptcheck::shim

@@ -5,6 +5,7 @@
 #include <jvmti.h>
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "profile/trace/trace_writer.h"
@@ -23,6 +24,14 @@ struct TraceRequest {
   bool release_threads_when_full = false;
   // Above 0, stacks are sampled this often. No method event is enabled, and nothing deoptimizes.
   uint32_t sample_interval_micros = 0;
+  std::string path = {};   // opened in place of `fd`, unless a trace is already running
+  bool streaming = false;  // writes as it goes; `buffer_bytes` then bounds each thread's backlog
+  bool count_allocations = false;
+  profile::RecordClocks clocks = profile::RecordClocks::kDual;
+  // Globs for Class.method. A method is recorded if it matches an include, or there is none, and
+  // matches no exclude.
+  std::vector<std::string> include = {};
+  std::vector<std::string> exclude = {};
 };
 
 // A finished trace. Its methods stay valid for as long as the process lives.

@@ -26,14 +26,12 @@ extern "C" {
 
 JNIEXPORT void JNICALL Java_dalvik_system_VMDebug_startMethodTracingFilename(JNIEnv* env, jclass,
                                                                              jstring name,
-                                                                             jint buffer_bytes) {
+                                                                             jint buffer_bytes,
+                                                                             jint interval) {
   as_native(env, [&] {
-    // Opening the file would truncate it, and it may be the running trace's.
-    if (tracing_mode() != TracingMode::kOff) return;
-    const std::string path = utf16_to_utf8(utf16_of(env, name)).value_or("");
-    const Fd file(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-    if (!file) throw VmError(fmt::format("Unable to open trace file '{}'", path));
-    start_tracing(env, {.fd = file.get(), .buffer_bytes = static_cast<size_t>(buffer_bytes)});
+    start_tracing(env, {.buffer_bytes = static_cast<size_t>(buffer_bytes),
+                        .sample_interval_micros = static_cast<uint32_t>(interval),
+                        .path = utf16_to_utf8(utf16_of(env, name)).value_or("")});
   });
 }
 

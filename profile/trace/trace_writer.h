@@ -31,8 +31,12 @@ struct TraceThread {
   std::string name;
 };
 
+// The times that a file holds: both in version 3, one in version 2.
+enum class RecordClocks : uint8_t { kDual, kWall, kCpu };
+
 // Everything in a trace but its records.
 struct TraceSummary {
+  RecordClocks clocks = RecordClocks::kDual;
   bool overflowed = false;
   uint64_t start_micros = 0;
   uint64_t elapsed_micros = 0;
@@ -44,7 +48,19 @@ struct TraceSummary {
 constexpr size_t kTraceHeaderBytes = 32;
 constexpr size_t kTraceRecordBytes = 14;
 
-// The bytes of an Android method trace, version 3.
+constexpr size_t record_bytes(RecordClocks clocks) {
+  return clocks == RecordClocks::kDual ? kTraceRecordBytes : kTraceRecordBytes - 4;
+}
+
+// The bytes of an Android method trace: its front, then its records.
 std::string encode_trace(const TraceSummary& summary, std::span<const TraceRecord> records);
+std::string encode_trace_front(const TraceSummary& summary, uint64_t record_count);
+void append_records(std::string& bytes, RecordClocks clocks, std::span<const TraceRecord> records);
+
+// A streaming trace is a header, records mixed with definitions that precede their use, and an end.
+std::string encode_stream_header(const TraceSummary& summary);
+std::string encode_stream_definition(const TraceThread& thread);
+std::string encode_stream_definition(const TraceMethod& method);
+std::string encode_stream_end(const TraceSummary& summary, uint64_t record_count);
 
 }  // namespace deoptcheck::profile

@@ -15,16 +15,17 @@ public final class VMDebug {
     if (bufferSize != 0 && bufferSize < 1024) {
       throw new IllegalArgumentException("buffer size < 1024: " + bufferSize);
     }
-    if (sampling) {
-      throw new UnsupportedOperationException("sampling is not supported");
+    if (sampling && intervalUs <= 0) {
+      throw new RuntimeException("Invalid sampling interval: " + intervalUs);
     }
-    startMethodTracingFilename(name, bufferSize == 0 ? DEFAULT_BUFFER_SIZE : bufferSize);
+    startMethodTracingFilename(
+        name, bufferSize == 0 ? DEFAULT_BUFFER_SIZE : bufferSize, sampling ? intervalUs : 0);
   }
 
   public static native void stopMethodTracing();
 
-  /** Returns 0 if tracing is off and 1 if it is on. */
+  /** Returns 0 if tracing is off, 1 for method tracing and 2 for sampling. */
   public static native int getMethodTracingMode();
 
-  private static native void startMethodTracingFilename(String name, int bufferSize);
+  private static native void startMethodTracingFilename(String name, int bufferSize, int interval);
 }

@@ -1,0 +1,24 @@
+#pragma once
+
+// What the parts of the agent share.
+
+#include <jvmti.h>
+
+#include <cstddef>
+
+namespace deoptcheck::shim {
+
+// JDK 21's VirtualThreadEnd, which older headers do not name.
+constexpr int kVirtualThreadEndEvent = 88;
+
+JavaVM* java_vm();
+bool in_gate();
+
+// A further environment, with its own events, tags and thread storage. It has those of the wanted
+// capabilities that the VM offers, and sees virtual threads where there are any.
+jvmtiEnv* new_environment(jvmtiCapabilities wanted);
+jvmtiCapabilities capabilities_of(jvmtiEnv* environment);
+
+void set_event(jvmtiEnv* environment, jvmtiEvent event, bool enabled);
+
+}  // namespace deoptcheck::shim
