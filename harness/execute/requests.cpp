@@ -42,6 +42,7 @@ Request request_for(const Run& run, const Settings& settings) {
   request.must_prove = run.combination.must_prove;
   request.site_budget = settings.site_budget;
   request.sweep_group = settings.sweep_group;
+  request.firings = settings.firings;
   request.allowance_seconds = allowance_of(settings);
   request.stall_seconds =
       settings.timeout_seconds > 0 ? settings.timeout_seconds : kDefaultStallSeconds;
@@ -82,6 +83,7 @@ std::string reproduce_command(const Run& run, const Settings& settings) {
   if (settings.timeout_seconds > 0) add("--timeout ", fmt::format("{}", settings.timeout_seconds));
   if (settings.site_budget > 0) add("--budget ", std::to_string(settings.site_budget));
   if (settings.sweep_group > 0) add("--sweep-group ", std::to_string(settings.sweep_group));
+  if (settings.firings > 1) add("--firings ", std::to_string(settings.firings));
   return command;
 }
 

@@ -27,6 +27,7 @@ struct Settings {
   double timeout_seconds = 0;  // for a run; with 0, only a stall is a timeout
   int site_budget = 0;
   int sweep_group = 0;
+  int firings = 1;
   size_t idle_workers = 4;
   bool uses_cache = true;  // otherwise what is built goes when the session ends
   bool diagnoses = true;   // whether a failure is repeated alone and under other options

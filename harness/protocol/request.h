@@ -59,6 +59,7 @@ struct Request {
   bool must_prove = false;
   int site_budget = 0;  // 0: no limit
   int sweep_group = 0;  // 0: the worker's choice
+  int firings = 1;      // at each visit of Deopt.here()
   // Work that can be cut short, such as more sites or more toggles, ends after this long.
   double allowance_seconds = 0;
   // A call or a compilation that takes longer is a hang.

@@ -31,8 +31,10 @@ void run_inside(Trial& trial) {
   std::optional<Testimony> last;
   for (const int64_t visit : visits_to_fire(visits, trial.random())) {
     if (trial.is_out_of_time() && trial.has_proof()) break;
-    if (last) body.restore_after(*last);
-    last = trial.fire(kHereSite, visit);
+    for (int firing = 0; firing < trial.request().firings; ++firing) {
+      if (last) body.restore_after(*last);
+      last = trial.fire(kHereSite, visit);
+    }
   }
 }
 

@@ -98,6 +98,11 @@ void VmFlags::add_to(CLI::App& command) {
       ->type_name("SITES")
       ->check(CLI::Range(1, 1'000'000'000).description(""));
   command
+      .add_option("--firings", settings_.firings,
+                  "Deoptimize N times at each Deopt.here(), to bring out rare failures")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1'000'000'000).description(""));
+  command
       .add_option("--artifacts", settings_.artifacts,
                   "Where red runs keep their logs and traces (default: the cache)")
       ->type_name("DIR");
