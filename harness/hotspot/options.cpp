@@ -44,6 +44,7 @@ HotSpotOptions hotspot_options(const Start& start, bool is_jdk8) {
       "-XX:+UnlockDiagnosticVMOptions",
       "-XX:-UsePerfData",
       "-Xbatch",
+      "-Ddeoptcheck.gate=true",
       "-Djava.class.path=" + launch.runtime_jar,
       "-Djava.io.tmpdir=" + start.directory,
       "-Xbootclasspath/a:" + launch.runtime_jar,

@@ -21,7 +21,11 @@ void run_async(Trial& trial) {
       trial.vm().keeps_code_across_tracing() ? kHitsWanted : kHitsWantedWhenRecompiling;
   const double pause = std::max(kShortestPauseSeconds, trial.last_call_seconds() / 4);
 
-  Toggler toggler(trial, {pause, 1, kTogglesWhenProofIsOwed});
+  // A deoptimized call ends in the interpreter, where a toggle would be wasted. Only a long call
+  // has the time to reach compiled code again.
+  const int toggles_in_a_call = pause > kShortestPauseSeconds ? 4 : 1;
+
+  Toggler toggler(trial, {pause, 1});
   int hits = 0;
   const auto is_done = [&] {
     if (request.must_prove && !trial.has_proof())
@@ -30,6 +34,7 @@ void run_async(Trial& trial) {
            (trial.is_out_of_time() && toggler.toggles() > 0);
   };
   while (!is_done()) {
+    toggler.allow(toggler.toggles() + toggles_in_a_call);
     const Testimony testimony = trial.call_amid_toggles();
     if (testimony.traces == 0) continue;
     hits += std::ranges::any_of(

@@ -31,10 +31,10 @@ Toggler::Toggler(Trial& trial, Pace pace)
 
 Toggler::~Toggler() {
   {
-    const std::lock_guard lock(stop_mutex_);
+    const std::lock_guard lock(orders_mutex_);
     must_stop_ = true;
   }
-  stop_signal_.notify_one();
+  orders_changed_.notify_one();
   thread_.join();
   trial_.witness().set_brief({.variant = trial_.subject().variant()});
   trial_.record(trial_.witness().take_testimony());
@@ -44,7 +44,7 @@ void Toggler::run(JavaVM* vm, jthreadGroup group) {
   JNIEnv* env = nullptr;
   JavaVMAttachArgs arguments{JNI_VERSION_1_6, const_cast<char*>("deoptcheck toggler"), group};
   if (vm->AttachCurrentThreadAsDaemon(reinterpret_cast<void**>(&env), &arguments) == JNI_OK) {
-    while (toggles_ < pace_.most_toggles && wait(pace_.longest_pause_seconds)) {
+    while (wait_for_leave() && wait(pace_.longest_pause_seconds)) {
       const std::lock_guard lock(cycle_);
       const LocalFrame frame(env);
       tracer().start_tracing(env, trace_of(kToggleRecords));
@@ -54,14 +54,30 @@ void Toggler::run(JavaVM* vm, jthreadGroup group) {
       ++toggles_;
     }
     vm->DetachCurrentThread();
+  } else {
+    // So that nobody waits for toggles that will not come.
+    toggles_ = std::numeric_limits<int>::max() / 2;
   }
-  toggles_ = pace_.most_toggles;
+}
+
+void Toggler::allow(int toggles) {
+  {
+    const std::lock_guard lock(orders_mutex_);
+    if (std::exchange(allowed_, toggles) == toggles) return;
+  }
+  orders_changed_.notify_one();
+}
+
+bool Toggler::wait_for_leave() {
+  std::unique_lock lock(orders_mutex_);
+  orders_changed_.wait(lock, [this] { return must_stop_ || toggles_ < allowed_; });
+  return !must_stop_;
 }
 
 bool Toggler::wait(double longest_seconds) {
   const std::chrono::nanoseconds delay(random_.below(static_cast<uint64_t>(longest_seconds * 1e9)));
-  std::unique_lock lock(stop_mutex_);
-  return !stop_signal_.wait_for(lock, delay, [this] { return must_stop_; });
+  std::unique_lock lock(orders_mutex_);
+  return !orders_changed_.wait_for(lock, delay, [this] { return must_stop_; });
 }
 
 }  // namespace deoptcheck

@@ -13,7 +13,6 @@ class Toggler {
   struct Pace {
     double longest_pause_seconds;
     double growth;  // of that limit, with each toggle
-    int most_toggles;
   };
 
   Toggler(Trial& trial, Pace pace);
@@ -22,11 +21,14 @@ class Toggler {
   Toggler& operator=(const Toggler&) = delete;
 
   int toggles() const { return toggles_; }
+  // Lets it go on until it has made that many toggles in all.
+  void allow(int toggles);
   // Tracing is off, and stays off, while the lock is held.
   std::unique_lock<std::mutex> pause() { return std::unique_lock(cycle_); }
 
  private:
   void run(JavaVM* vm, jthreadGroup group);
+  bool wait_for_leave();
   bool wait(double longest_seconds);
 
   Trial& trial_;
@@ -34,9 +36,10 @@ class Toggler {
   Random random_;
   GlobalRef group_;
   std::mutex cycle_;
-  std::mutex stop_mutex_;
-  std::condition_variable stop_signal_;
+  std::mutex orders_mutex_;
+  std::condition_variable orders_changed_;
   bool must_stop_ = false;
+  int allowed_ = 0;
   std::atomic<int> toggles_{0};
   std::thread thread_;
 };

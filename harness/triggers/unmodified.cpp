@@ -7,8 +7,8 @@ void run_unmodified(Trial& trial) {
   trial.load(Variant::kUnmodified);
   if (trial.request().trigger == Trigger::kAsync) {
     // How long the program runs is not known, so the pauses grow from microseconds to seconds.
-    const Toggler toggler(trial,
-                          {.longest_pause_seconds = 300e-6, .growth = 1.05, .most_toggles = 200});
+    Toggler toggler(trial, {.longest_pause_seconds = 300e-6, .growth = 1.05});
+    toggler.allow(200);
     trial.call_amid_toggles();
     return;
   }
