@@ -2,8 +2,6 @@
 // A broken VM misreads a reference that is in a register, or skips the comparison.
 
 public class ReferenceComparison {
-  static final Link START = ring(64);
-
   static final class Link {
     Link next;
     int visits;
@@ -11,12 +9,13 @@ public class ReferenceComparison {
 
   public static long run(int seed) {
     long total = seed;
-    Link link = START;
+    Link start = ring(64);
+    Link link = start;
     do {
       do {
         total = total * 31 + link.visits++;
         link = link.next;
-      } while (link != START);
+      } while (link != start);
       total = -total;
     } while (link.visits < 50);
     return total;
