@@ -1,6 +1,7 @@
 #include "jni/jitdump.h"
 
 #include <algorithm>
+#include <cstdio>
 
 #include "jni/checked.h"
 #include "jni/jitdump_file.h"
@@ -67,20 +68,29 @@ std::string_view tier_prefix(jvmtiEnv* jvmti, jmethodID method, const void* code
   return compilation->is_osr ? "C1-OSR:" : "C1:";
 }
 
+// No exception may reach the VM.
+void report_lost_code(const std::exception& error) {
+  std::fprintf(stderr, "deoptcheck agent: code is missing from the jitdump: %s\n", error.what());
+}
+
 void JNICALL on_compiled_method(jvmtiEnv* jvmti, jmethodID method, jint size, const void* code,
                                 jint /*map_length*/, const jvmtiAddrLocationMap* /*map*/,
-                                const void* /*compile_info*/) noexcept {
+                                const void* /*compile_info*/) try {
   const uint64_t time = JitdumpFile::now();
   const std::string name =
       fmt::format("{}{}", tier_prefix(jvmti, method, code), java_method_name(jvmti, method));
   active_jitdump->file.add(time, name, code, size);
+} catch (const std::exception& error) {
+  report_lost_code(error);
 }
 
 void JNICALL on_generated_stub(jvmtiEnv* /*jvmti*/, const char* name, const void* code,
-                               jint size) noexcept {
+                               jint size) try {
   if (size <= 0) return;
   const std::string_view prefix = std::string_view(name) == "Interpreter" ? "" : "Stub:";
   active_jitdump->file.add(JitdumpFile::now(), fmt::format("{}{}", prefix, name), code, size);
+} catch (const std::exception& error) {
+  report_lost_code(error);
 }
 
 // Methods that were compiled while the VM started had no event.
