@@ -18,7 +18,11 @@ size_t common_prefix(std::string_view first, std::string_view second) {
 
 std::string without_trailing_blanks(std::string_view text) {
   std::string kept;
-  for (const std::string_view line : split(text, '\n')) {
+  std::string lines(text);
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (lines[i] == '\r' && lines[i + 1] != '\n') lines[i] = '\n';
+  }
+  for (const std::string_view line : split(lines, '\n')) {
     kept += line.substr(0, line.find_last_not_of(" \t\r") + 1);
     kept += '\n';
   }

@@ -130,6 +130,7 @@ TEST_F(Judge, AnyChangeToAProgramsOutputFailsAndShows) {
 
 TEST(ExpectedOutput, MayDifferOnlyInHowLinesEnd) {
   EXPECT_TRUE(same_but_for_blanks("a \r\nb\r\n\r\n", "a\nb"));
+  EXPECT_TRUE(same_but_for_blanks("a\rb\r", "a\nb\n"));
   EXPECT_FALSE(same_but_for_blanks(" a\nb\n", "a\nb\n"));
   EXPECT_FALSE(same_but_for_blanks("a\n\nb\n", "a\nb\n"));
 }
