@@ -13,6 +13,9 @@ target_link_libraries(deoptcheck_harness PUBLIC deoptcheck_results
 target_compile_definitions(deoptcheck_harness PRIVATE
                            DEOPTCHECK_BUILD_JDK="${DEOPTCHECK_BUILD_JDK}")
 
+configure_file(target/device.sh ${DEOPTCHECK_SHARE_DIR}/device.sh COPYONLY)
+install(FILES target/device.sh DESTINATION share/deoptcheck)
+
 add_library(deoptcheck_in_vm STATIC ${in_vm_sources})
 target_link_libraries(deoptcheck_in_vm PUBLIC deoptcheck_harness deoptcheck_shim
                       ${CMAKE_DL_LIBS})
@@ -23,4 +26,14 @@ target_link_options(deoptcheck-worker PRIVATE LINKER:--as-needed)
 deoptcheck_private_cxx_runtime(deoptcheck-worker)
 set_target_properties(deoptcheck-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${DEOPTCHECK_LIB_DIR}
                       BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
-install(TARGETS deoptcheck-worker DESTINATION lib/deoptcheck)
+
+# The same for dalvikvm, where libart cannot be loaded.
+add_library(deoptcheck-worker-jni MODULE worker/jni/main.cpp)
+target_link_libraries(deoptcheck-worker-jni PRIVATE deoptcheck_in_vm)
+target_link_options(deoptcheck-worker-jni PRIVATE LINKER:--as-needed LINKER:--no-undefined)
+deoptcheck_private_cxx_runtime(deoptcheck-worker-jni)
+set_target_properties(deoptcheck-worker-jni PROPERTIES OUTPUT_NAME deoptcheck-worker
+                      LIBRARY_OUTPUT_DIRECTORY ${DEOPTCHECK_LIB_DIR}
+                      BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
+add_dependencies(deoptcheck-worker deoptcheck-worker-jni)
+install(TARGETS deoptcheck-worker deoptcheck-worker-jni DESTINATION lib/deoptcheck)

@@ -166,7 +166,8 @@ void read_directory(Case& read) {
 
   std::vector<fs::path> sources = files_below(read.path / "src", {".java", ".j"});
   if (!sources.empty()) read.source_layers.push_back(std::move(sources));
-  if (read.source_layers.empty() && read.class_path.empty()) {
+  if (read.source_layers.empty() && read.class_path.empty() &&
+      !fs::is_directory(read.path / "smali")) {
     throw InputError((read.path / "src").string() + ": no Java sources are there");
   }
   const fs::path expected = read.path / "expected-stdout.txt";

@@ -14,8 +14,10 @@ namespace {
 constexpr size_t kMaxSourceBytes = 64 * kMiB;
 constexpr size_t kMaxJarBytes = 2048 * kMiB;
 
+}  // namespace
+
 // What the builder is told, and a key for its result that does not depend on where the case is.
-class JobText {
+class CaseBuilder::JobText {
  public:
   void add(std::string_view key, std::string_view value) {
     const std::string field = job_field(key, value);
@@ -25,6 +27,11 @@ class JobText {
   void add_path(std::string_view key, const fs::path& path) {
     text_ += job_field(key, path.string());
     hash_.add(job_field(key, path.filename().string()));
+  }
+  void add_tool(std::string_view key, const fs::path& path) {
+    add(key, path.string());
+    depend_on(fmt::format("{} {}", fs::file_size(path),
+                          fs::last_write_time(path).time_since_epoch().count()));
   }
   void depend_on(std::string_view content) { hash_.add(job_field("input", content)); }
 
@@ -36,7 +43,7 @@ class JobText {
   Hash hash_;
 };
 
-JobText job_for(const Case& source, int release) {
+CaseBuilder::JobText CaseBuilder::job_for(const Case& source, int release, const fs::path& dexer) {
   JobText job;
   job.add("release", std::to_string(release));
   job.add(source.is_program ? "main" : "class", source.entry_class);
@@ -58,8 +65,20 @@ JobText job_for(const Case& source, int release) {
       job.add("content", read_file(file, kMaxSourceBytes));
     }
   }
+  if (dexer.empty()) return job;
+  job.add_tool("dexer", dexer);
+  const std::vector<fs::path> smali = files_below(source.path / "smali", {".smali"});
+  if (const auto program = find_on_path("smali"); program && !smali.empty()) {
+    job.add_tool("smaliProgram", *program);
+  }
+  for (const fs::path& file : smali) {
+    job.add_path("path", fs::absolute(file));
+    job.add("smali", read_file(file, kMaxSourceBytes));
+  }
   return job;
 }
+
+namespace {
 
 BuiltCase entry_at(const fs::path& stem, std::string_view manifest) {
   BuiltCase built{stem.string() + ".jar", stem.string() + ".json", parse_manifest(manifest)};
@@ -105,7 +124,7 @@ fs::path user_cache_directory() {
 
 CaseBuilder::CaseBuilder(const Layout& layout, const std::vector<TrustedJdk>& jdks, fs::path cache,
                          fs::path fallback)
-    : cache_(std::move(cache)), fallback_(std::move(fallback)) {
+    : runtime_jar_(layout.runtime_jar()), cache_(std::move(cache)), fallback_(std::move(fallback)) {
   if (jdks.empty()) throw InputError("no JDK to compile cases with: use --compile-with HOME");
   for (const TrustedJdk& jdk : jdks) builders_.emplace_back(layout, jdk);
   if (cache_.empty()) cache_ = fallback_;
@@ -118,13 +137,13 @@ CaseBuilder::CaseBuilder(const Layout& layout, const std::vector<TrustedJdk>& jd
 
 int CaseBuilder::newest_release() const { return builders_.back().jdk().release; }
 
-BuiltCase CaseBuilder::build(const Case& source, int release) {
+BuiltCase CaseBuilder::build(const Case& source, int release, const fs::path& dexer) {
   for (BuilderProcess& builder : builders_) {
     const int limit = builder.jdk().release;
     const bool is_last = &builder == &builders_.back() || limit >= release;
     if (!is_last && limit < source.requirements.min_version) continue;
     try {
-      return build_with(builder, source, std::min(release, limit));
+      return build_with(builder, job_for(source, std::min(release, limit), dexer), source.path);
     } catch (const InputError&) {
       // The source may be in a newer Java than this JDK knows.
       if (is_last) throw;
@@ -133,15 +152,22 @@ BuiltCase CaseBuilder::build(const Case& source, int release) {
   throw std::logic_error("the last builder neither built nor failed");
 }
 
-BuiltCase CaseBuilder::build_with(BuilderProcess& builder, const Case& source, int release) {
-  JobText job = job_for(source, release);
+fs::path CaseBuilder::build_runtime_dex(const fs::path& dexer) {
+  JobText job;
+  job.add("runtime", "");
+  job.add_tool("dexer", dexer);
+  job.add_path("classPath", runtime_jar_);
+  return build_with(builders_.front(), std::move(job), runtime_jar_).jar;
+}
+
+BuiltCase CaseBuilder::build_with(BuilderProcess& builder, JobText job, const fs::path& origin) {
   job.depend_on(tools_hash_ + builder.jdk().version);
   const fs::path name = fs::path("cases") / job.key();
   if (auto cached = load_entry(cache_ / name)) return *std::move(cached);
 
   const fs::path draft = fallback_ / "draft.jar";
   const std::string manifest = builder.build(job.text() + job_field("output", draft.string()) +
-                                             job_field("origin", source.path.string()));
+                                             job_field("origin", origin.string()));
   BuiltCase built = entry_at(cache_ / name, manifest);
   const std::string jar = read_file(draft, kMaxJarBytes);
   try {

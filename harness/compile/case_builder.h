@@ -28,13 +28,19 @@ class CaseBuilder {
   // The newest Java that one of the JDKs can compile.
   int newest_release() const;
 
-  // For a VM of that release. Throws InputError.
-  BuiltCase build(const Case& source, int release);
+  // For a VM of that release; with a dexer, for ART. Throws InputError.
+  BuiltCase build(const Case& source, int release, const fs::path& dexer = {});
+  // The harness's own classes, as a jar that ART can load.
+  fs::path build_runtime_dex(const fs::path& dexer);
 
  private:
-  BuiltCase build_with(BuilderProcess& builder, const Case& source, int release);
+  class JobText;
+
+  static JobText job_for(const Case& source, int release, const fs::path& dexer);
+  BuiltCase build_with(BuilderProcess& builder, JobText job, const fs::path& origin);
 
   std::vector<BuilderProcess> builders_;
+  fs::path runtime_jar_;
   fs::path cache_;
   fs::path fallback_;
   std::string tools_hash_;

@@ -36,9 +36,14 @@ Expectation expectation_of(const Run& run, const Reference& reference) {
           .modes = prepared.source.tracing,
           .tier = run.combination.tier,
           .trigger = run.combination.trigger,
-          .must_prove = run.combination.must_prove,
+          .must_prove = owes_proof(run),
           .may_miss_here = std::ranges::count_if(prepared.checks, toggles) > 1,
           .trace = expected_trace(*run.check, run.combination.trigger)};
+}
+
+bool sweeps_only_smali(const Run& run, const RunResult& result) {
+  return run.combination.trigger == Trigger::kSweep && result.coverage.empty() &&
+         !run.vm->install.dexer.empty() && fs::is_directory(run.prepared->source.path / "smali");
 }
 
 bool is_failure(Verdict verdict) { return is_red(verdict) && verdict != Verdict::kUnproven; }
@@ -103,6 +108,14 @@ void Executor::decide(const Run& run, RunResult& result) {
   }
   if (result.verdict == Verdict::kError) {
     result.message = run.prepared->source.path.string() + ": " + result.message;
+  }
+  if (result.verdict == Verdict::kUnproven && sweeps_only_smali(run, result)) {
+    result.verdict = Verdict::kSkipped;
+    result.message = "the sweep puts no hooks into smali code";
+  }
+  if (Target& target = worker->target(); is_red(result.verdict) && !target.name().empty()) {
+    target.require_health();
+    result.message += "\non " + target.name();
   }
   if (!is_failure(result.verdict)) return session_.give_back(std::move(worker), worker_owner(run));
 

@@ -21,6 +21,14 @@ double allowance_of(const Settings& settings) {
 
 }  // namespace
 
+bool owes_proof(const Run& run) {
+  // Arguments that upset HotSpot's speculation mean nothing to ART, which bets on other things.
+  const bool is_foreign_trap = run.combination.trigger == Trigger::kTrap &&
+                               run.vm->identity.family == "art" &&
+                               run.prepared->source.requirements.vm != "art";
+  return run.combination.must_prove && !is_foreign_trap;
+}
+
 Request request_for(const Run& run, const Settings& settings) {
   const Case& source = run.prepared->source;
   Request request;
@@ -32,6 +40,8 @@ Request request_for(const Run& run, const Settings& settings) {
   request.args = run.check->args;
   request.warmups = run.check->warmups;
   request.warmup_calls = run.check->tuning.warmup_calls;
+  // ART's debuggable code uses no profile.
+  if (run.vm->identity.family == "art") request.warmup_calls = request.warmup_calls.value_or(1);
   request.dont_inline = run.check->tuning.dont_inline;
   request.unmodified = run.combination.tier == Tier::kTiered;
   request.tier = run.combination.tier;
@@ -39,7 +49,7 @@ Request request_for(const Run& run, const Settings& settings) {
   request.lists_calls = expected_trace(*run.check, run.combination.trigger).has_value();
   request.sample_interval_micros = run.check->tuning.sample_interval_micros;
   request.seed = seed_of(run, settings);
-  request.must_prove = run.combination.must_prove;
+  request.must_prove = owes_proof(run);
   request.site_budget = settings.site_budget;
   request.sweep_group = settings.sweep_group;
   request.firings = settings.firings;
@@ -76,8 +86,10 @@ std::string reproduce_command(const Run& run, const Settings& settings) {
                            name_of(names.trigger), seed_of(run, settings));
   }
   const VmInstall& install = run.vm->install;
-  add("--vm ",
-      install.library.parent_path().filename() == "server" ? install.given : install.library);
+  for (const std::string& target : settings.targets) add("--target ", target);
+  const bool is_usual_library = install.library.parent_path().filename() == "server" ||
+                                !install.dexer.empty() || !settings.targets.empty();
+  add("--vm ", is_usual_library ? install.given : install.library);
   for (const std::string& option : run.vm->options) add("--vm-option=", option);
   if (!settings.compile_with.empty()) add("--compile-with ", fs::absolute(settings.compile_with));
   if (settings.timeout_seconds > 0) add("--timeout ", fmt::format("{}", settings.timeout_seconds));

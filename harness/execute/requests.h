@@ -5,6 +5,8 @@
 namespace deoptcheck {
 
 Request request_for(const Run& run, const Settings& settings);
+// Whether a run without a deoptimization is unproven, and not merely skipped.
+bool owes_proof(const Run& run);
 Launch launch_for(const Run& run, const Session& session);
 
 // Programs may change their VM for good, so each has workers of its own.

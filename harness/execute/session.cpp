@@ -4,6 +4,11 @@
 
 #include <algorithm>
 
+#include "harness/compile/dexer.h"
+#include "harness/protocol/worker_files.h"
+#include "harness/target/adb.h"
+#include "harness/target/adb_target.h"
+#include "harness/target/local_target.h"
 #include "support/error.h"
 
 namespace deoptcheck {
@@ -11,6 +16,8 @@ namespace {
 
 // Classes and compiled code pile up in a worker, however well its cases behave.
 constexpr int kRunsOfOneWorker = 1000;
+// ART frees no code once it has traced.
+constexpr int kRunsOfOneArtWorker = 40;
 
 std::vector<TrustedJdk> trusted_jdks(const Settings& settings) {
   if (settings.compile_with.empty()) return default_trusted_jdks();
@@ -30,9 +37,33 @@ Session::Session(Layout layout, Settings settings)
       builder_(layout_, trusted_, settings_.uses_cache ? user_cache_directory() : fs::path(),
                scratch_.path()),
       artifacts_(settings_.artifacts) {
-  if (settings_.vms.empty()) settings_.vms.push_back(default_vm_path());
+  open_targets();
+  if (settings_.vms.empty()) settings_.vms.push_back(targets_.front()->find_vm({}, "").given);
   if (settings_.option_sets.empty()) settings_.option_sets.emplace_back();
   start_vms();
+}
+
+void Session::open_targets() {
+  if (settings_.targets.empty()) return targets_.push_back(make_local_target(layout_, scratch_));
+  for (const std::string& serial : choose_adb_devices(settings_.targets)) {
+    targets_.push_back(make_adb_target(layout_, serial));
+  }
+}
+
+// Runs go to whichever device is free, which is fair only if all have the same VM.
+void Session::start_on_each_target(VmConfig& vm) {
+  for (const std::unique_ptr<Target>& target : targets_) {
+    auto worker = std::make_unique<Worker>(*target, launch_of(vm, {}, Compilation::kForced),
+                                           settings_.cancelled);
+    const VmIdentity& identity = worker->identity();
+    if (target != targets_.front() && identity.version != vm.identity.version) {
+      throw InputError(fmt::format("{} has the VM {}, but {} has {}: choose with --target",
+                                   targets_.front()->name(), vm.identity.version, target->name(),
+                                   identity.version));
+    }
+    vm.identity = identity;
+    give_back(std::move(worker), nullptr);
+  }
 }
 
 void Session::start_vms() {
@@ -41,15 +72,17 @@ void Session::start_vms() {
     for (const OptionSet& set : settings_.option_sets) {
       VmConfig vm{{}, {}, "", set.name, settings_.vm_options};
       vm.options.insert(vm.options.end(), set.options.begin(), set.options.end());
-      vm.install = locate_vm(path, take_vm_variant(vm.options));
+      vm.install = targets_.front()->find_vm(path, take_vm_variant(vm.options));
       if (std::ranges::any_of(vms_, [&](const VmConfig& other) {
             return other.install.library == vm.install.library && other.option_set == set.name;
           })) {
         continue;
       }
-      std::unique_ptr<Worker> worker = new_worker(launch_of(vm, {}, Compilation::kForced));
-      vm.identity = worker->identity();
-      give_back(std::move(worker), nullptr);
+      if (is_art_library(vm.install.library.string())) {
+        vm.install.dexer = find_dexer(vm.install.home);
+        vm.install.runtime_dex = builder_.build_runtime_dex(vm.install.dexer);
+      }
+      start_on_each_target(vm);
 
       vm.id = vm.identity.name + '-' + vm.identity.version;
       std::vector<fs::path>& homes = namesakes[vm.id];
@@ -74,6 +107,7 @@ Launch Session::launch_of(const VmConfig& vm, const std::vector<std::string>& ca
                           Compilation compilation) const {
   Launch launch{vm.install.library, layout_.shim(), layout_.runtime_jar(), case_options,
                 compilation};
+  if (!vm.install.runtime_dex.empty()) launch.runtime_jar = vm.install.runtime_dex;
   launch.options.insert(launch.options.end(), vm.options.begin(), vm.options.end());
   return launch;
 }
@@ -82,7 +116,9 @@ Launch Session::reference_launch(const VmConfig& vm, const PreparedCase& prepare
   Launch launch = launch_of(vm, prepared.source.vm_options, Compilation::kNever);
   const TrustedJdk& trusted = trusted_.front();
   // Another Java release has another library, whose messages and orders may rightly differ.
-  if (!settings_.compile_with.empty() && trusted.release == vm.identity.release) {
+  const bool is_local_hotspot = settings_.targets.empty() && vm.identity.family == "hotspot";
+  if (is_local_hotspot && !settings_.compile_with.empty() &&
+      trusted.release == vm.identity.release) {
     launch.vm_library = locate_vm(trusted.home).library;
     launch.options.insert(launch.options.begin(), "-XX:+IgnoreUnrecognizedVMOptions");
   }
@@ -93,8 +129,13 @@ Launch Session::reference_launch(const VmConfig& vm, const PreparedCase& prepare
 }
 
 std::unique_ptr<Worker> Session::new_worker(const Launch& launch) {
-  return std::make_unique<Worker>(layout_.worker(), launch, scratch_.new_directory(),
-                                  settings_.cancelled);
+  // Each in turn. If all are lost, the last one says why.
+  Target* target = nullptr;
+  for (size_t i = 0, first = workers_started_++; i < targets_.size(); ++i) {
+    target = targets_[(first + i) % targets_.size()].get();
+    if (!target->is_lost()) break;
+  }
+  return std::make_unique<Worker>(*target, launch, settings_.cancelled);
 }
 
 std::unique_ptr<Worker> Session::take_worker(const Launch& launch, const void* owner) {
@@ -102,6 +143,7 @@ std::unique_ptr<Worker> Session::take_worker(const Launch& launch, const void* o
     const std::lock_guard lock(idle_mutex_);
     for (auto idle = idle_.begin(); idle != idle_.end(); ++idle) {
       if (idle->first != owner || idle->second->launch() != launch) continue;
+      if (idle->second->target().is_lost()) continue;
       std::unique_ptr<Worker> worker = std::move(idle->second);
       idle_.erase(idle);
       return worker;
@@ -111,7 +153,10 @@ std::unique_ptr<Worker> Session::take_worker(const Launch& launch, const void* o
 }
 
 void Session::give_back(std::unique_ptr<Worker> worker, const void* owner) {
-  if (!worker->is_usable() || worker->runs() >= kRunsOfOneWorker) return;
+  const bool is_art = is_art_library(worker->launch().vm_library);
+  if (!worker->is_usable() || worker->runs() >= (is_art ? kRunsOfOneArtWorker : kRunsOfOneWorker)) {
+    return;
+  }
   const std::lock_guard lock(idle_mutex_);
   idle_.emplace_front(owner, std::move(worker));
   if (idle_.size() <= settings_.idle_workers) return;

@@ -18,7 +18,8 @@ struct OptionSet {
 };
 
 struct Settings {
-  std::vector<fs::path> vms;  // with none, the default VM
+  std::vector<fs::path> vms;         // with none, the default VM
+  std::vector<std::string> targets;  // adb or adb:SERIAL; with none, this machine
   std::vector<std::string> vm_options;
   std::vector<OptionSet> option_sets;
   fs::path compile_with;
@@ -59,7 +60,9 @@ class Session {
   void give_back(std::unique_ptr<Worker> worker, const void* owner);
 
  private:
+  void open_targets();
   void start_vms();
+  void start_on_each_target(VmConfig& vm);
 
   Layout layout_;
   Settings settings_;
@@ -67,6 +70,8 @@ class Session {
   Scratch scratch_;
   CaseBuilder builder_;
   Artifacts artifacts_;
+  std::vector<std::unique_ptr<Target>> targets_;
+  std::atomic<size_t> workers_started_{0};
   std::vector<VmConfig> vms_;
   std::mutex idle_mutex_;
   std::list<std::pair<const void*, std::unique_ptr<Worker>>> idle_;  // the latest first

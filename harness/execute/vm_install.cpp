@@ -59,6 +59,19 @@ VmInstall install_of_library(const fs::path& library) {
   return {{}, home, library};
 }
 
+std::optional<VmInstall> art_install_at(const fs::path& path) {
+  const std::string name = path.filename();
+  if (name == "libart.so" || name == "libartd.so") {
+    return VmInstall{{}, path.parent_path().parent_path(), path};
+  }
+  const fs::path home =
+      (name.starts_with("dalvikvm") ? path.parent_path() : path / "").parent_path();
+  for (const char* library : {"lib64/libart.so", "lib64/libartd.so"}) {
+    if (is_present(home / library)) return VmInstall{{}, home, home / library};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 VmInstall locate_vm(const fs::path& path, const std::string& variant) {
@@ -72,6 +85,7 @@ VmInstall locate_vm(const fs::path& path, const std::string& variant) {
   } else if (given.filename().string().starts_with("java")) {
     found = install_of_program(given, variant);
   }
+  if (!found) found = art_install_at(given);
   if (!found) {
     throw InputError(fmt::format("{}: not a Java VM: it has no lib/{}/libjvm.so", path.string(),
                                  variant.empty() ? "server" : variant));

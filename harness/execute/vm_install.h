@@ -11,10 +11,14 @@ struct VmInstall {
   fs::path given;  // as the user named it, made absolute
   fs::path home;
   fs::path library;
+  // For ART, on this machine: what makes dex files, and the harness's classes in one.
+  fs::path dexer = {};
+  fs::path runtime_dex = {};
 };
 
 // The path is a JDK or JRE, a JDK's build directory, a conda prefix, a `java` or a libjvm.so.
-// `variant` picks among a JDK's VMs: server, client, zero or minimal. Throws InputError.
+// For ART it is a host build's directory, its `dalvikvm` or its libart.so. `variant` picks among a
+// JDK's VMs: server, client, zero or minimal. Throws InputError.
 VmInstall locate_vm(const fs::path& path, const std::string& variant = "");
 
 // JAVA_HOME, or else `java` on PATH. Throws InputError.

@@ -1,11 +1,10 @@
 #include "harness/execute/worker.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
 
 #include <algorithm>
-#include <csignal>
+#include <array>
 
 #include "harness/protocol/worker_files.h"
 #include "support/error.h"
@@ -50,23 +49,17 @@ bool wants_clean_exit(const Launch& launch) {
 
 }  // namespace
 
-Worker::Worker(const fs::path& program, Launch launch, fs::path directory,
-               std::function<bool()> cancelled)
-    : launch_(std::move(launch)),
-      directory_(std::move(directory)),
-      cancelled_(std::move(cancelled)) {
+Worker::Worker(Target& target, Launch launch, std::function<bool()> cancelled)
+    : target_(target), launch_(std::move(launch)), cancelled_(std::move(cancelled)) {
+  Launch staged = launch_;
+  staged.shim = target.shim();
+  staged.runtime_jar = target.stage(launch_.runtime_jar);
   auto [ours, theirs] = make_socket_pair();
   Pipe output = make_pipe();
-  const Fd no_input(::open("/dev/null", O_RDONLY | O_CLOEXEC));
-  const int sink = output.write_end.get();
-  process_ = std::make_unique<ChildProcess>(Command{
-      .argv = {program},
-      .descriptors = {{0, no_input.get()}, {1, sink}, {2, sink}, {kWorkerLinkFd, theirs.get()}},
-      .set_environment = {"LC_ALL=C.UTF-8"},
-      .own_process_group = true});
+  process_ = target.start_worker(staged, theirs.get(), output.write_end.get());
   link_ = std::move(ours);
   output_pipe_ = std::move(output.read_end);
-  usable_ = write_all(link_.get(), encode(Start{launch_, directory_}));
+  usable_ = write_all(link_.get(), encode(Start{staged, process_->directory()}));
 }
 
 Worker::~Worker() {
@@ -75,8 +68,6 @@ Worker::~Worker() {
     while (link_ && Clock::now() < deadline) poll_once(kPollMilliseconds);
   }
   end();
-  std::error_code ignored;
-  fs::remove_all(directory_, ignored);
 }
 
 const VmIdentity& Worker::identity() {
@@ -84,10 +75,14 @@ const VmIdentity& Worker::identity() {
     auto answer = receive(Clock::now() + 120s);
     if (std::holds_alternative<Silence>(answer)) {
       const ExitStatus status = end();
+      target_.require_health();
+      add_art_log_to_output();
+      const std::string where = target_.name().empty() ? "" : target_.name() + ": ";
       const std::string with =
           launch_.options.empty() ? "" : fmt::format(" with {}", fmt::join(launch_.options, " "));
-      throw InputError(fmt::format("{}: the VM does not start{}: it {}\n{}", launch_.vm_library,
-                                   with, status.describe(), last_lines(output_)));
+      throw InputError(fmt::format("{}{}: the VM does not start{}: it {}\n{}", where,
+                                   launch_.vm_library, with, status.describe(),
+                                   last_lines(output_)));
     }
     if (auto* identity = std::get_if<VmIdentity>(&std::get<FromWorker>(answer))) {
       identity_ = *identity;
@@ -97,7 +92,10 @@ const VmIdentity& Worker::identity() {
   return *identity_;
 }
 
-Reply Worker::run(const Request& request, double timeout_seconds) {
+Reply Worker::run(Request request, double timeout_seconds) {
+  request.jar = target_.stage(request.jar);
+  request.manifest_file = target_.stage(request.manifest_file);
+  for (std::string& resource : request.resources) resource = target_.stage(resource);
   identity();
   ++runs_;
   idle_ = usable_ = false;
@@ -181,13 +179,28 @@ ExitStatus Worker::end() {
   return status;
 }
 
+// Without the lines that are only there as evidence.
+void Worker::add_art_log_to_output() {
+  if (!is_art_library(launch_.vm_library)) return;
+  constexpr auto kEvidence = std::to_array<std::string_view>(
+      {" jit.cc:", " jit_code_cache.cc:", " jit_compiler.cc:", " quick_exception_handler.cc:",
+       " quick_deoptimization_entrypoints.cc:"});
+  const std::string log = process_->read_end_of(kArtLogName, kKeptOutputBytes);
+  for (const std::string_view line : split(log, '\n')) {
+    const auto has = [&](std::string_view part) { return line.find(part) != line.npos; };
+    if (!has(" I ") || std::ranges::none_of(kEvidence, has)) output_.append(line) += '\n';
+  }
+}
+
 Reply Worker::died(const std::optional<Ending>& ending) {
   const ExitStatus status = end();
+  target_.require_health();
+  add_art_log_to_output();
   Reply reply;
   if (ending) reply.position = ending->position;
-  if (const fs::path log = directory_ / kErrorLogName; fs::exists(log)) {
+  reply.log = process_->read_end_of(kErrorLogName, 256 * kMiB);
+  if (!reply.log.empty()) {
     reply.log_name = kErrorLogName;
-    reply.log = read_file(log, 256 * kMiB);
     reply.message = "the VM crashed: " + crash_headline(reply.log);
     return reply;
   }
@@ -204,15 +217,17 @@ Reply Worker::died(const std::optional<Ending>& ending) {
 }
 
 Reply Worker::hung(std::string message, std::optional<Position> position) {
-  if (fs::exists(directory_ / kErrorLogName)) return died({});
+  target_.require_health();
+  if (!process_->read_end_of(kErrorLogName, 1).empty()) return died({});
   // SIGQUIT makes a VM print its threads' stacks, unless it is too stuck for that.
-  process_->send_signal(SIGQUIT);
+  process_->send_quit_signal();
   const size_t before = output_.size();
   const Clock::time_point deadline = Clock::now() + 1s;
   while (Clock::now() < deadline) {
     if (!poll_once(kPollMilliseconds) && output_.size() != before) break;
   }
   end();
+  add_art_log_to_output();
   return {std::nullopt,        Verdict::kTimeout, std::move(message),
           std::move(position), "stacks.txt",      output_};
 }

@@ -5,8 +5,7 @@
 #include <memory>
 
 #include "harness/protocol/messages.h"
-#include "support/files.h"
-#include "support/process.h"
+#include "harness/target/target.h"
 
 namespace deoptcheck {
 
@@ -27,12 +26,12 @@ struct Reply {
 // A process that hosts one VM. Its directory, its children and it end with this object.
 class Worker {
  public:
-  Worker(const fs::path& program, Launch launch, fs::path directory,
-         std::function<bool()> cancelled);
+  Worker(Target& target, Launch launch, std::function<bool()> cancelled);
   ~Worker();
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
 
+  Target& target() const { return target_; }
   const Launch& launch() const { return launch_; }
   int runs() const { return runs_; }
   bool is_usable() const { return usable_; }
@@ -41,7 +40,8 @@ class Worker {
   const VmIdentity& identity();
 
   // With a timeout of 0, only a stall ends the run.
-  Reply run(const Request& request, double timeout_seconds);
+  // Throws InputError if it is the target that has failed.
+  Reply run(Request request, double timeout_seconds);
 
   // The bytes of the latest run's last trace, if there was one.
   std::string last_trace();
@@ -56,12 +56,14 @@ class Worker {
   Reply died(const std::optional<Ending>& ending);
   Reply hung(std::string message, std::optional<Position> position);
 
+  void add_art_log_to_output();
+
+  Target& target_;
   Launch launch_;
-  fs::path directory_;
   std::function<bool()> cancelled_;
   Fd link_;
   Fd output_pipe_;
-  std::unique_ptr<ChildProcess> process_;
+  std::unique_ptr<WorkerProcess> process_;
   std::string received_;
   std::string output_;  // the end of what the VM and the case printed to stderr
   std::optional<VmIdentity> identity_;

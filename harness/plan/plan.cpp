@@ -58,7 +58,7 @@ class Planner {
       const std::string unmet =
           unmet_requirement(source.requirements, vm.identity, builder_.newest_release());
       if (!unmet.empty()) return settle(location, vm, Verdict::kSkipped, unmet);
-      BuiltCase built = builder_.build(source, vm.identity.release);
+      BuiltCase built = builder_.build(source, vm.identity.release, vm.install.dexer);
       if (built.manifest.release > vm.identity.release) {
         return settle(location, vm, Verdict::kSkipped,
                       fmt::format("the class files require Java {}", built.manifest.release));

@@ -2,6 +2,8 @@
 
 // What a worker and its runner agree on besides their messages.
 
+#include <string_view>
+
 namespace deoptcheck {
 
 // The socket that carries the messages.
@@ -9,6 +11,20 @@ constexpr int kWorkerLinkFd = 3;
 
 // In the worker's directory, after a crash.
 constexpr const char* kErrorLogName = "hs_err.log";
+
+// In the worker's directory: ART's log, and whatever else went to stderr.
+constexpr const char* kArtLogName = "art.log";
+
+// Beside the shim: the worker in the form that dalvikvm loads.
+constexpr const char* kWorkerLibraryName = "libdeoptcheck-worker.so";
+
+// Lists the fallbacks for other versions of ART that are to be used even where none is needed.
+constexpr const char* kArtModeVariable = "DEOPTCHECK_ART_MODE";
+
+// Whether the path is that of ART's library, and not HotSpot's.
+inline bool is_art_library(std::string_view path) {
+  return path.substr(path.rfind('/') + 1).starts_with("libart");
+}
 
 // Holds options for the shim, such as jitdump=DIR.
 constexpr const char* kAgentOptionsVariable = "DEOPTCHECK_AGENT_OPTIONS";

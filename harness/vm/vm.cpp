@@ -1,6 +1,8 @@
 #include "harness/vm/vm.h"
 
+#include "harness/art/art_vm.h"
 #include "harness/hotspot/hotspot_vm.h"
+#include "harness/protocol/worker_files.h"
 
 namespace deoptcheck {
 
@@ -21,6 +23,7 @@ std::optional<VmMethod> compilable_method(JNIEnv* env, jmethodID id) {
 }
 
 std::unique_ptr<Vm> create_vm(const Start& start, EndingHandler on_ending) {
+  if (is_art_library(start.launch.vm_library)) return create_art_vm(start, on_ending);
   return create_hotspot_vm(start, on_ending);
 }
 

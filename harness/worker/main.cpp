@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sys/resource.h>
 
+#include <csignal>
 #include <cstdio>
 
 #include "harness/protocol/worker_files.h"
@@ -43,6 +44,14 @@ int main() {
   }
   const rlimit no_core_dumps{0, 0};
   ::setrlimit(RLIMIT_CORE, &no_core_dumps);
+
+  if (is_art_library(start->launch.vm_library)) {
+    // ART waits for this signal on a thread of its own, and no other may take it.
+    sigset_t quit;
+    sigemptyset(&quit);
+    sigaddset(&quit, SIGQUIT);
+    ::pthread_sigmask(SIG_BLOCK, &quit, nullptr);
+  }
 
   // HotSpot cannot guard the stack of a process's first thread.
   pthread_attr_t attributes;

@@ -3,6 +3,8 @@
 #include <set>
 
 #include "harness/execute/executor.h"
+#include "harness/target/adb.h"
+#include "harness/target/adb_target.h"
 #include "runner/commands/commands.h"
 #include "runner/commands/plan_flags.h"
 #include "support/error.h"
@@ -55,14 +57,15 @@ std::vector<fs::path> installed_vms() {
 // What a VM can do is found by doing it.
 bool examine_vm(const Layout& layout, Settings settings, const fs::path& path) {
   try {
-    settings.vms = {path};
+    settings.vms.assign(path.empty() ? 0 : 1, path);
     Session session(layout, std::move(settings));
     Selection selection;
     selection.triggers = {Trigger::kInside};
     const std::vector<Run> plan =
         make_plan(find_cases({layout.builtin_cases() / kTrialCase}), session.vms(), selection,
                   session.builder(), session.settings().cancelled);
-    say(fmt::format("  {} in {}", session.vms().front().id, path.string()));
+    say(fmt::format("  {} in {}", session.vms().front().id,
+                    session.vms().front().install.given.string()));
     Executor executor(session);
     bool is_usable = true;
     for (const Run& run : plan) {
@@ -81,10 +84,47 @@ bool examine_vm(const Layout& layout, Settings settings, const fs::path& path) {
   }
 }
 
+void show_device(const Layout& layout, const std::string& serial) {
+  const DeviceFacts facts = probe_device(layout, serial);
+  say(facts.abi.empty()
+          ? fmt::format("Device {}: {}, not Android", serial, facts.machine)
+          : fmt::format("Device {}: {}, API level {}", serial, facts.abi, facts.api_level));
+  for (const auto& [directory, problem] : facts.temp_directories) {
+    say(fmt::format("  {}: {}", directory, problem.empty() ? "usable" : problem));
+  }
+}
+
+bool examine_device(const Layout& layout, Settings settings, const std::string& serial) {
+  settings.targets = {"adb:" + serial};
+  try {
+    show_device(layout, serial);
+  } catch (const InputError& error) {
+    say(error.what());
+    return false;
+  }
+  bool is_usable = true;
+  for (const fs::path& vm : settings.vms.empty() ? std::vector{fs::path()} : settings.vms) {
+    is_usable &= examine_vm(layout, settings, vm);
+  }
+  return is_usable;
+}
+
+// Asking starts adb's server, which then stays and scans for devices, so that takes --target.
+int examine_devices(const Settings& settings) {
+  bool are_usable = true;
+  for (const std::string& serial : choose_adb_devices(settings.targets)) {
+    are_usable &= examine_device(Layout::of_this_program(), settings, serial);
+  }
+  return are_usable ? 0 : 2;
+}
+
 int run_doctor(const VmFlags& flags) {
   const Settings settings = flags.settings();
   show_directories();
   show_compilers(settings);
+  if (!settings.targets.empty()) return examine_devices(settings);
+  say(find_on_path("adb") ? "Devices: add --target adb to examine them"
+                          : "Devices: none, since there is no adb on PATH");
   say("VMs:");
   const std::vector<fs::path> vms = settings.vms.empty() ? installed_vms() : settings.vms;
   size_t usable = 0;
@@ -97,8 +137,8 @@ int run_doctor(const VmFlags& flags) {
 }  // namespace
 
 void add_doctor_command(CLI::App& app, Action& chosen) {
-  CLI::App* command =
-      app.add_subcommand("doctor", "Show the VMs and temp directories found, and what each can do");
+  CLI::App* command = app.add_subcommand(
+      "doctor", "Show the VMs, devices and temp directories found, and what each can do");
   auto flags = std::make_shared<VmFlags>();
   flags->add_to(*command);
   command->callback([&chosen, flags] { chosen = [flags] { return run_doctor(*flags); }; });

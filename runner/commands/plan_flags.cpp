@@ -66,6 +66,11 @@ void VmFlags::add_to(CLI::App& command) {
                   "VM under test; repeatable (default: JAVA_HOME, then java on PATH)")
       ->type_name("HOME")
       ->allow_extra_args(false);
+  command
+      .add_option("--target", settings_.targets,
+                  "Run on every device, or on one; repeatable. --vm is then a path on the device")
+      ->type_name("adb[:SERIAL]")
+      ->allow_extra_args(false);
   command.add_option("--vm-option", settings_.vm_options, "Passed to the VM; repeatable")
       ->type_name("OPT")
       ->allow_extra_args(false);

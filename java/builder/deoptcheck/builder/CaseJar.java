@@ -1,7 +1,5 @@
 package deoptcheck.builder;
 
-import java.io.BufferedOutputStream;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -11,25 +9,20 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.zip.CRC32;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Makes a case's jar, with its classes as they are and in two variants, and describes it. */
 final class CaseJar {
-  private static final String REPEATABLE = "META-INF/repeatable/";
-  private static final String SWEEP = "META-INF/sweep/";
-
-  /** Fixed, so that the same case gives the same bytes. */
-  private static final long ENTRY_TIME = 1_000_000_000_000L;
+  static final String REPEATABLE = "META-INF/repeatable/";
+  static final String SWEEP = "META-INF/sweep/";
 
   private final Job job;
   private final Map<String, byte[]> classes = new TreeMap<>();
   private final Map<String, ClassNode> parsed = new TreeMap<>();
   private final Set<String> own;
+  private final Set<String> smaliClasses = new TreeSet<>();
   private final EntryPoints entry;
   private final Map<String, byte[]> files = new LinkedHashMap<>();
   private final List<JsonObject> methods = new ArrayList<>();
@@ -43,8 +36,18 @@ final class CaseJar {
     for (String path : job.classPath) {
       libraries.add(path);
     }
+    Map<String, byte[]> outlines = new TreeMap<>();
+    for (Map.Entry<String, byte[]> source : job.smali.entrySet()) {
+      smaliClasses.add(SmaliOutline.add(source.getKey(), source.getValue(), outlines));
+    }
+    classes.putAll(outlines);
     for (Map<String, byte[]> layer : job.sourceLayers) {
       compile(layer, compiler);
+    }
+    classes.putAll(outlines);
+    if (!job.dexer.isEmpty()) {
+      Lambdas.desugar(classes);
+      Lambdas.desugar(libraries.classes);
     }
     own = new TreeSet<>((classes.isEmpty() ? libraries.classes : classes).keySet());
     libraries.classes.forEach(classes::putIfAbsent);
@@ -68,7 +71,7 @@ final class CaseJar {
     }
   }
 
-  JsonObject write() throws IOException {
+  JsonObject write() throws BadCase, IOException {
     classes.forEach(this::addClass);
     List<JsonObject> entries = new ArrayList<>();
     if (entry.type != null) {
@@ -85,10 +88,14 @@ final class CaseJar {
         entries.add(new Traits(graph, entry.type, method).describe(described));
       }
     }
-    writeJar();
+    int release = own.stream().mapToInt(n -> ClassFiles.releaseOf(classes.get(n))).max().orElse(0);
+    files.putIfAbsent("META-INF/", new byte[0]);
+    // A case that is too new for the VM is skipped, which the dexer's error would hide.
+    boolean dexes = !job.dexer.isEmpty() && release <= job.release && !classes.isEmpty();
+    StoredJar.write(job.output, dexes ? DexJar.ofCase(job, files, smaliClasses) : files);
     return new JsonObject()
         .put("entryClass", entry.type == null ? "" : entry.type.name.replace('/', '.'))
-        .put("release", own.stream().mapToInt(n -> ClassFiles.releaseOf(classes.get(n))).max().orElse(0))
+        .put("release", release)
         .put("siteCount", nextSite)
         .put("entries", entries)
         .put("methods", methods);
@@ -134,24 +141,5 @@ final class CaseJar {
         .put("lines", code.lines)
         .put("loopHeads", code.loopHeads)
         .put("unhooked", unhooked);
-  }
-
-  /** Stored, not compressed: workers open it for every run. */
-  private void writeJar() throws IOException {
-    try (ZipOutputStream jar =
-        new ZipOutputStream(new BufferedOutputStream(new FileOutputStream(job.output)))) {
-      files.putIfAbsent("META-INF/", new byte[0]);
-      for (Map.Entry<String, byte[]> file : files.entrySet()) {
-        CRC32 checksum = new CRC32();
-        checksum.update(file.getValue());
-        ZipEntry stored = new ZipEntry(file.getKey());
-        stored.setMethod(ZipEntry.STORED);
-        stored.setSize(file.getValue().length);
-        stored.setCrc(checksum.getValue());
-        stored.setTime(ENTRY_TIME);
-        jar.putNextEntry(stored);
-        jar.write(file.getValue());
-      }
-    }
   }
 }

@@ -21,6 +21,15 @@ final class Job {
   /** The name comes from a file name, so the class may be in a package or be called otherwise. */
   boolean entryIsHint;
 
+  /** For ART: the program d8, or the jar of dx. */
+  String dexer = "";
+
+  String smaliProgram = "";
+  final Map<String, byte[]> smali = new LinkedHashMap<>();
+
+  /** The job is no case, but the harness's own classes, to be dexed. */
+  boolean runtime;
+
   final List<String> entryMethods = new ArrayList<>();
   final List<String> classPath = new ArrayList<>();
 
@@ -69,6 +78,18 @@ final class Job {
           break;
         case "content":
           job.sourceLayers.get(job.sourceLayers.size() - 1).put(sourcePath, value);
+          break;
+        case "dexer":
+          job.dexer = text;
+          break;
+        case "smaliProgram":
+          job.smaliProgram = text;
+          break;
+        case "smali":
+          job.smali.put(sourcePath, value);
+          break;
+        case "runtime":
+          job.runtime = true;
           break;
         case "end":
           return job;

@@ -75,7 +75,14 @@ public final class Program {
 
   /** Whether a case has left threads behind, which would disturb the next one. */
   static boolean hasOtherThreads() {
-    return Thread.activeCount() > 1;
+    Thread[] threads = new Thread[Thread.activeCount() + 1];
+    for (int i = Thread.enumerate(threads) - 1; i >= 0; i--) {
+      // ART puts its compiler's threads into the main group.
+      if (threads[i] != Thread.currentThread() && !threads[i].getName().startsWith("Jit thread")) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean joinOneThread() {

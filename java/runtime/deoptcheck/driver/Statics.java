@@ -51,7 +51,7 @@ public final class Statics {
         saveElements(object, pending);
       }
       for (Class<?> c = object.getClass(); c != null; c = c.getSuperclass()) {
-        if (c.getClassLoader() != null || isPlainData(object, c)) {
+        if (c.getClassLoader() != Object.class.getClassLoader() || isPlainData(object, c)) {
           saveFields(c, object, pending);
         }
       }

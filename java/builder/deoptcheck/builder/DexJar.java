@@ -1,0 +1,84 @@
+package deoptcheck.builder;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** Makes the jars that ART loads: a case's, with a dex file for each variant, and the harness's. */
+final class DexJar {
+  private static final String CLASS = ".class";
+
+  private DexJar() {}
+
+  /** From the files of the jar for HotSpot. Classes that stand in for smali are left out. */
+  static Map<String, byte[]> ofCase(Job job, Map<String, byte[]> files, Set<String> standIns)
+      throws BadCase, IOException {
+    Dexer dexer = new Dexer(job);
+    Map<String, byte[]> jar = new TreeMap<>();
+    if (!job.smali.isEmpty()) {
+      jar.put("smali.dex", dexer.assemble(job.smali.keySet()));
+    }
+    Map<String, byte[]> unmodified = classesIn("", files);
+    String names = String.join("\n", unmodified.keySet()).replace('/', '.');
+    jar.put("classes.txt", names.getBytes(StandardCharsets.UTF_8));
+    unmodified.keySet().removeAll(standIns);
+    if (job.program) {
+      jar.put("classes.dex", dexer.dex(unmodified));
+    }
+    for (String variant : new String[] {CaseJar.REPEATABLE, CaseJar.SWEEP}) {
+      Map<String, byte[]> classes = new TreeMap<>(unmodified);
+      classes.putAll(classesIn(variant, files));
+      classes.keySet().removeAll(standIns);
+      classes.replaceAll((name, bytes) -> withHooksBeforeLoops(bytes));
+      jar.put(variant + "classes.dex", dexer.dex(classes));
+    }
+    return jar;
+  }
+
+  /** From the job's class path. ART has dalvik.* itself, and no use for HotSpot's WhiteBox. */
+  static JsonObject writeRuntime(Job job) throws BadCase, IOException {
+    ClassPath runtime = new ClassPath();
+    runtime.add(job.classPath.get(0));
+    runtime.classes.keySet().removeIf(name -> !name.startsWith("deoptcheck/"));
+    Lambdas.desugar(runtime.classes);
+    StoredJar.write(
+        job.output, Collections.singletonMap("classes.dex", new Dexer(job).dex(runtime.classes)));
+    return new JsonObject()
+        .put("entryClass", "")
+        .put("release", 0)
+        .put("siteCount", 0)
+        .put("entries", Collections.emptyList())
+        .put("methods", Collections.emptyList());
+  }
+
+  private static Map<String, byte[]> classesIn(String folder, Map<String, byte[]> files) {
+    Map<String, byte[]> classes = new TreeMap<>();
+    files.forEach(
+        (path, bytes) -> {
+          boolean isVariant = path.startsWith("META-INF/");
+          if (path.startsWith(folder) && path.endsWith(CLASS) && isVariant != folder.isEmpty()) {
+            classes.put(path.substring(folder.length(), path.length() - CLASS.length()), bytes);
+          }
+        });
+    return classes;
+  }
+
+  private static byte[] withHooksBeforeLoops(byte[] bytes) {
+    ClassNode type = ClassFiles.parse(bytes);
+    for (MethodNode method : type.methods) {
+      if (!method.name.equals("<clinit>") && !new Instructions(method).loopHeads.isEmpty()) {
+        method.instructions.insert(
+            new MethodInsnNode(
+                Opcodes.INVOKESTATIC, "deoptcheck/driver/Art", "beforeLoops", "()V", false));
+      }
+    }
+    return ClassFiles.rewrite(bytes, (in, out) -> type.accept(out));
+  }
+}
