@@ -78,6 +78,12 @@ void Executor::decide(const Run& run, RunResult& result) {
     return;
   }
 
+  if (hung_at_first_call(run)) {
+    result.verdict = Verdict::kTimeout;
+    result.message = "not made: in an earlier run, the first call hung in the interpreter";
+    return;
+  }
+
   const Launch launch = launch_for(run, session_);
   std::unique_ptr<Worker> worker =
       is_unmodified ? session_.new_worker(launch) : session_.take_worker(launch, worker_owner(run));
@@ -119,12 +125,23 @@ void Executor::decide(const Run& run, RunResult& result) {
   }
   if (!is_failure(result.verdict)) return session_.give_back(std::move(worker), worker_owner(run));
 
+  const std::optional<Position>& stop = first.reply.position;
+  if (result.verdict == Verdict::kTimeout && stop && stop->phase == Phase::kInterpreted &&
+      stop->call == 1) {
+    const std::lock_guard lock(mutex_);
+    hung_.emplace(run.vm, run.check);
+  }
   Artifacts& artifacts = session_.artifacts();
   const std::string log = artifacts.keep(result, first.reply.log_name, first.reply.log);
   if (!log.empty()) result.message += "\nsee " + log;
   artifacts.keep(result, "run.trace", worker->last_trace());
   worker.reset();
   if (!reference->vm_failed) investigate(run, *reference, first, is_alone, result);
+}
+
+bool Executor::hung_at_first_call(const Run& run) {
+  const std::lock_guard lock(mutex_);
+  return hung_.contains({run.vm, run.check});
 }
 
 Executor::Attempt Executor::attempt(const Run& run, const Reference& reference, Worker& worker) {
@@ -180,7 +197,7 @@ void Executor::investigate(const Run& run, const Reference& reference, const Att
 std::string Executor::suspect_optimization(const Run& run, const Reference& reference,
                                            bool is_about_locks) {
   {
-    const std::lock_guard lock(diagnosed_mutex_);
+    const std::lock_guard lock(mutex_);
     // It costs VM starts, so past the first few failures each check gets it once.
     constexpr size_t kFirstFew = 4;
     const bool is_new = diagnosed_.emplace(run.vm, run.check).second;

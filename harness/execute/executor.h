@@ -22,6 +22,7 @@ class Executor {
   };
 
   void decide(const Run& run, RunResult& result);
+  bool hung_at_first_call(const Run& run);
   Attempt attempt(const Run& run, const Reference& reference, Worker& worker);
   void investigate(const Run& run, const Reference& reference, const Attempt& failed,
                    bool was_alone, RunResult& result);
@@ -29,7 +30,8 @@ class Executor {
 
   Session& session_;
   References references_;
-  std::mutex diagnosed_mutex_;
+  std::mutex mutex_;
+  std::set<std::pair<const VmConfig*, const PreparedCheck*>> hung_;
   std::set<std::pair<const VmConfig*, const PreparedCheck*>> diagnosed_;
 };
 

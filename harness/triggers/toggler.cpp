@@ -36,6 +36,7 @@ Toggler::~Toggler() {
   }
   orders_changed_.notify_one();
   thread_.join();
+  if (!failure_.empty()) trial_.observation().error = failure_;
   trial_.witness().set_brief({.variant = trial_.subject().variant()});
   trial_.record(trial_.witness().take_testimony());
 }
@@ -43,21 +44,27 @@ Toggler::~Toggler() {
 void Toggler::run(JavaVM* vm, jthreadGroup group) {
   JNIEnv* env = nullptr;
   JavaVMAttachArgs arguments{JNI_VERSION_1_6, const_cast<char*>("deoptcheck toggler"), group};
-  if (vm->AttachCurrentThreadAsDaemon(reinterpret_cast<void**>(&env), &arguments) == JNI_OK) {
-    while (wait_for_leave() && wait(pace_.longest_pause_seconds)) {
-      const std::lock_guard lock(cycle_);
-      const LocalFrame frame(env);
-      tracer().start_tracing(env, trace_of(kToggleRecords));
-      wait(kLongestHoldSeconds);
-      tracer().stop_tracing(env);
-      pace_.longest_pause_seconds *= pace_.growth;
-      ++toggles_;
+  try {
+    if (vm->AttachCurrentThreadAsDaemon(reinterpret_cast<void**>(&env), &arguments) != JNI_OK) {
+      throw VmError("cannot attach the toggling thread");
     }
-    vm->DetachCurrentThread();
-  } else {
-    // So that nobody waits for toggles that will not come.
+    while (wait_for_leave() && wait(pace_.longest_pause_seconds)) toggle(env);
+  } catch (const std::runtime_error& error) {
+    // A VM that the program is ending refuses too, and then nobody reads this.
+    failure_ = error.what();
     toggles_ = std::numeric_limits<int>::max() / 2;
   }
+  if (env != nullptr) vm->DetachCurrentThread();
+}
+
+void Toggler::toggle(JNIEnv* env) {
+  const std::lock_guard lock(cycle_);
+  const LocalFrame frame(env);
+  tracer().start_tracing(env, trace_of(kToggleRecords));
+  wait(kLongestHoldSeconds);
+  tracer().stop_tracing(env);
+  pace_.longest_pause_seconds *= pace_.growth;
+  ++toggles_;
 }
 
 void Toggler::allow(int toggles) {

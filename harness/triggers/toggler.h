@@ -28,6 +28,7 @@ class Toggler {
 
  private:
   void run(JavaVM* vm, jthreadGroup group);
+  void toggle(JNIEnv* env);
   bool wait_for_leave();
   bool wait(double longest_seconds);
 
@@ -41,6 +42,7 @@ class Toggler {
   bool must_stop_ = false;
   int allowed_ = 0;
   std::atomic<int> toggles_{0};
+  std::string failure_;
   std::thread thread_;
 };
 

@@ -46,6 +46,8 @@ final class CaseLoader extends ClassLoader {
   }
 
   void close() throws IOException {
+    // The next case must not find its thread interrupted.
+    Thread.interrupted();
     Thread.currentThread().setContextClassLoader(getParent());
     Statics.forget();
     jar.close();
