@@ -54,7 +54,7 @@ bool is_capable_terminal(std::FILE* out) {
 
 Console::Console(std::FILE* out, Options options)
     : out_(out),
-      options_(options),
+      options_(std::move(options)),
       is_terminal_(is_capable_terminal(out)),
       has_colour_(is_terminal_ && std::getenv("NO_COLOR") == nullptr) {}
 

@@ -73,7 +73,8 @@ std::u16string read_string(const JsonNode& json) {
   if (json.kind() != JsonKind::kObject) return utf8_to_utf16(json.string());
   json.allow_keys({"utf16"});
   std::u16string units;
-  for (const JsonNode& unit : json.at("utf16").elements()) units += read_integer<uint16_t>(unit);
+  for (const JsonNode& unit : json.at("utf16").elements())
+    units += static_cast<char16_t>(read_integer<uint16_t>(unit));
   return units;
 }
 

@@ -64,7 +64,7 @@ std::optional<shim::Recording> Witness::take_recording() {
 
 void Witness::before_start(JNIEnv* env) {
   if (!brief_.watching) return;
-  OpenTrace& trace = open_.emplace();
+  OpenTrace& trace = open_.emplace(OpenTrace());
   trace.modes.before = current_mode();
   trace.on_calling_thread = std::this_thread::get_id() == calling_thread_;
   trace.before_start = take_own_deopts(env, false);
