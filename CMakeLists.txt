@@ -35,6 +35,7 @@ add_subdirectory(jni)
 add_subdirectory(java)
 add_subdirectory(results)
 add_subdirectory(harness)
+add_subdirectory(fuzz)
 add_subdirectory(cases)
 add_subdirectory(runner)
 

@@ -2,6 +2,8 @@ deoptcheck_folder_library()
 target_link_libraries(deoptcheck_runner PUBLIC deoptcheck_harness deoptcheck_profile
                       deoptcheck_lowlevel CLI11::CLI11 nlohmann_json::nlohmann_json)
 
+target_link_libraries(deoptcheck_runner PUBLIC deoptcheck_fuzz)
+
 add_executable(deoptcheck main.cpp)
 target_link_libraries(deoptcheck PRIVATE deoptcheck_runner)
 target_compile_definitions(deoptcheck PRIVATE DEOPTCHECK_VERSION="${PROJECT_VERSION}")

@@ -20,6 +20,8 @@ int dispatch(int argc, char** argv) {
   add_doctor_command(app, chosen);
   add_trace_command(app, chosen);
   add_prof_command(app, chosen);
+  add_fuzz_command(app, chosen);
+  add_reduce_command(app, chosen);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -27,6 +27,7 @@ deoptcheck_tests(gate deoptcheck_harness)
 deoptcheck_tests(profile deoptcheck_profile)
 target_sources(profile_tests PRIVATE profile/trace/sample_trace.cpp)
 
+deoptcheck_tests(fuzz deoptcheck_fuzz)
 add_subdirectory(fuzzers)
 deoptcheck_tests(prof deoptcheck_runner zstd)
 include(prof/Fuzzers.cmake)

@@ -14,5 +14,7 @@ void add_list_command(CLI::App& app, Action& chosen);
 void add_doctor_command(CLI::App& app, Action& chosen);
 void add_trace_command(CLI::App& app, Action& chosen);
 void add_prof_command(CLI::App& app, Action& chosen);
+void add_fuzz_command(CLI::App& app, Action& chosen);
+void add_reduce_command(CLI::App& app, Action& chosen);
 
 }  // namespace deoptcheck::runner

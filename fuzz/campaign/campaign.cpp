@@ -1,0 +1,221 @@
+#include "fuzz/campaign/campaign.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "fuzz/campaign/run_choice.h"
+#include "support/text.h"
+
+namespace deoptcheck::fuzz {
+namespace {
+
+// Few hooks leave the optimizer free, and compile quickly.
+constexpr int kFuzzedSites = 12;
+
+CampaignOptions completed(CampaignOptions options) {
+  make_directory(options.out);
+  options.out = fs::absolute(options.out).lexically_normal();
+  Settings& settings = options.settings;
+  if (settings.artifacts.empty()) settings.artifacts = options.out / "artifacts";
+  if (settings.site_budget == 0) settings.site_budget = kFuzzedSites;
+  const size_t columns =
+      std::max<size_t>(settings.vms.size(), 1) * std::max<size_t>(settings.option_sets.size(), 1);
+  settings.idle_workers = 4 * columns * static_cast<size_t>(options.jobs);
+  return options;
+}
+
+}  // namespace
+
+Campaign::Campaign(const Layout& layout, CampaignOptions options, Listener listener)
+    : layout_(layout),
+      options_(completed(std::move(options))),
+      listener_(std::move(listener)),
+      generator_(Library::read(options_.feature_directory.empty() ? layout.data("features")
+                                                                  : options_.feature_directory),
+                 options_.features),
+      bench_(layout, options_.settings),
+      triage_(options_.out / "findings"),
+      next_(options_.selection.shard.index) {
+  if (!options_.mutated_cases.empty()) {
+    mutator_.emplace(generator_, options_.mutated_cases, layout, options_.settings.compile_with);
+  }
+  report_.seed = options_.settings.seed;
+  report_.shard = options_.selection.shard;
+  report_.vms = bench_.session().describe_vms();
+  report_.allow_unproven = options_.allows_unproven;
+  journal_.emplace(options_.out / "journal.jsonl", identity(), [this](const Record& record) {
+    if (resumed_.insert(record.number).second) count(record, false);
+  });
+  counts_.resumed = counts_.programs;
+}
+
+// What must stay the same for the results of two sittings to belong together.
+Description Campaign::identity() {
+  const Selection& selection = options_.selection;
+  Description json = {
+      {"--seed", report_.seed},
+      {"--shard", fmt::format("{}/{}", selection.shard.index, selection.shard.count)},
+      {"--features", options_.features},
+      {"--mutate", mutator_ ? mutator_->fingerprint() : ""},
+      {"--mutants", options_.mutant_percent},
+      {"--budget", options_.settings.site_budget},
+      {"the feature files", generator_.library().fingerprint()}};
+  for (const VmConfig& vm : bench_.session().vms()) {
+    json["the VMs"].push_back(valid_utf8(
+        trim(fmt::format("{} {} {}", vm.id, vm.option_set, fmt::join(vm.options, " ")))));
+  }
+  return json;
+}
+
+void Campaign::search() {
+  std::exception_ptr problem;
+  const auto work = [&] {
+    try {
+      while (const std::optional<uint64_t> number = take_number()) {
+        const Record record = examine(*number);
+        const std::lock_guard lock(mutex_);
+        journal_->append(record);
+        count(record, true);
+        listener_.on_progress(*this);
+      }
+    } catch (const Cancelled&) {
+      // The program that was under way is not in the journal, so the next sitting runs it.
+      const std::lock_guard lock(mutex_);
+      report_.complete = false;
+    } catch (const std::exception&) {
+      const std::lock_guard lock(mutex_);
+      problem = std::current_exception();
+      is_over_ = true;
+    }
+  };
+  {
+    std::vector<std::jthread> threads;
+    for (int job = 1; job < options_.jobs; ++job) threads.emplace_back(work);
+    work();
+  }
+  if (problem) std::rethrow_exception(problem);
+}
+
+void Campaign::triage() {
+  ReductionTask common;
+  common.settings = options_.settings;
+  common.seconds = options_.reduce_seconds;
+  common.report = listener_.on_triage;
+  try {
+    if (report_.complete) triage_.settle(layout_, bench_, common);
+  } catch (const Cancelled&) {
+    report_.complete = false;
+  }
+}
+
+std::optional<uint64_t> Campaign::take_number() {
+  if (options_.settings.cancelled()) throw Cancelled();
+  const std::lock_guard lock(mutex_);
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
+  if (is_over_ || (options_.seconds > 0 && elapsed.count() > options_.seconds)) return std::nullopt;
+  while (options_.programs == 0 || next_ < options_.programs) {
+    const uint64_t number = options_.first + next_;
+    next_ += options_.selection.shard.count;
+    if (!resumed_.contains(number)) return number;
+  }
+  return std::nullopt;
+}
+
+Record Campaign::examine(uint64_t number) {
+  const uint64_t seed = options_.settings.seed;
+  const bool is_mutant = mutator_ && Random(seed, fmt::format("source {}", number)).below(100) <
+                                         static_cast<uint64_t>(options_.mutant_percent);
+  Random random(seed, fmt::format("program {}", number));
+  const Program program = is_mutant ? mutator_->mutate(random) : generator_.generate(random);
+  const std::string name = fmt::format("{}-{}-{}", is_mutant ? "mutant" : "fuzz", seed, number);
+  const CaseLocation location{name, options_.out / "programs" / name};
+  program.files.write(location.path);
+
+  Record record{number, is_mutant && !is_sound(location), {}};
+  if (!record.is_discarded) {
+    Selection selection = options_.selection;
+    selection.shard = {};
+    Workbench::Plan plan = bench_.plan(location, selection);
+    for (const VmConfig& vm : bench_.session().vms()) run_on(vm, plan, program, record);
+  }
+  const auto is_bad = [](const RunResult& result) {
+    return is_red(result.verdict) || result.verdict == Verdict::kError;
+  };
+  if (options_.keeps_all || std::ranges::any_of(record.results, is_bad)) return record;
+  fs::remove_all(location.path);
+  for (RunResult& result : record.results) result.reproduce = repeat_command(number);
+  return record;
+}
+
+// Whether it builds, and gives the expected results when nothing is compiled.
+bool Campaign::is_sound(const CaseLocation& mutant) {
+  CaseFiles files = CaseFiles::read(mutant);
+  files.description["tiers"] = Description::array({name_of(Tier::kInterpreter)});
+  files.description.erase("triggers");
+  if (files.description.contains("checks")) {
+    for (Description& check : files.description["checks"]) {
+      check.erase("tiers");
+      check.erase("triggers");
+    }
+  }
+  const CaseLocation interpreted{mutant.name, mutant.path / ".interpreted"};
+  files.write(interpreted.path);
+  Workbench::Plan plan = bench_.plan(interpreted, {});
+  const bool is_sound = std::ranges::all_of(plan.runs(), [&](const Run& run) {
+    const Verdict verdict = plan.execute(run).verdict;
+    return verdict != Verdict::kError && verdict != Verdict::kFail;
+  });
+  fs::remove_all(interpreted.path);
+  return is_sound;
+}
+
+void Campaign::run_on(const VmConfig& vm, Workbench::Plan& plan, const Program& program,
+                      Record& record) {
+  std::vector<const Run*> runs;
+  for (const Run& run : plan.runs()) {
+    if (run.vm == &vm) runs.push_back(&run);
+  }
+  Random random(options_.settings.seed, fmt::format("runs {}", record.number));
+  for (const Run* run : choose_runs(runs, options_.runs, program.runs_long, random)) {
+    const RunResult& result = record.results.emplace_back(plan.execute(*run));
+    // The other runs would most likely show the same fault again.
+    if (is_finding(result) && result.verdict != Verdict::kUnproven) return;
+  }
+}
+
+bool Campaign::is_finding(const RunResult& result) const {
+  if (result.verdict == Verdict::kUnproven) return !options_.allows_unproven;
+  return is_red(result.verdict) || result.verdict == Verdict::kError;
+}
+
+// A green program is not kept, so this writes it again.
+std::string Campaign::repeat_command(uint64_t number) const {
+  return fmt::format("deoptcheck fuzz --first {1} --programs 1 --keep --out fuzz-{0}-{1} {2}",
+                     options_.settings.seed, number, options_.flags);
+}
+
+void Campaign::count(const Record& record, bool is_new) {
+  if (record.is_discarded) {
+    ++counts_.discarded;
+    return;
+  }
+  ++counts_.programs;
+  counts_.proven +=
+      std::ranges::any_of(record.results, [](const RunResult& r) { return proven_deopts(r) > 0; });
+  for (RunResult result : record.results) {
+    // The directory may have moved since, as it does between CI jobs.
+    result.case_path = options_.out / "programs" / result.case_name;
+    if (is_finding(result)) {
+      const size_t known = triage_.findings().size();
+      const Finding& finding = triage_.add(result);
+      result.message += "\nfinding: " + finding.signature;
+      if (is_new && triage_.findings().size() > known) listener_.on_finding(finding);
+      is_over_ |= is_new && options_.fails_fast;
+    }
+    report_.add(report_.summary.runs(), result);
+  }
+}
+
+}  // namespace deoptcheck::fuzz

@@ -1,0 +1,88 @@
+#include "fuzz/campaign/journal.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+
+#include "results/result_json.h"
+#include "support/error.h"
+
+namespace deoptcheck::fuzz {
+namespace {
+
+constexpr int kDeepestJournalLine = 10;
+
+Description parse_journal_line(std::string_view line) {
+  return Description::parse(line, [](int depth, auto /*event*/, auto& /*value*/) {
+    if (depth > kDeepestJournalLine) throw InputError("it is nested too deeply");
+    return true;
+  });
+}
+
+void require_same(const Description& then, const Description& now) {
+  for (const auto& [key, value] : now.items()) {
+    if (then.value(key, Description()) == value) continue;
+    throw InputError(fmt::format(
+        "the campaign began with {} {}, and now has {}: give the same flags, or another --out", key,
+        then.value(key, Description()).dump(), value.dump()));
+  }
+}
+
+// Each result is a string, so that its numbers keep their exact text.
+Record record_of(const Description& json) {
+  Record record{json.at("program").get<uint64_t>(), json.at("discarded").get<bool>(), {}};
+  for (const Description& result : json.at("results")) {
+    record.results.push_back(result_from_json_text(result.get<std::string>()));
+  }
+  return record;
+}
+
+}  // namespace
+
+Journal::Journal(const fs::path& file, const Description& settings,
+                 const std::function<void(const Record&)>& replay)
+    : path_(file), file_(::open(file.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
+  if (!file_) throw InputError(fmt::format("{}: {}", file.string(), describe_errno(errno)));
+  // Some network file systems have no locks, and must do without.
+  if (::flock(file_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw InputError(file.string() +
+                     ": another campaign is running here; each needs its own --out");
+  }
+  std::string pending;
+  off_t whole_bytes = 0;
+  int64_t lines = 0;
+  try {
+    while (read_some(file_.get(), pending)) {
+      for (size_t end = pending.find('\n'); end != std::string::npos; end = pending.find('\n')) {
+        const Description json = parse_journal_line(std::string_view(pending).substr(0, end));
+        lines == 0 ? require_same(json, settings) : replay(record_of(json));
+        ++lines;
+        whole_bytes += static_cast<off_t>(end) + 1;
+        pending.erase(0, end + 1);
+      }
+      if (pending.size() > kMaxLineBytes) throw InputError("the line is longer than 64 MiB");
+    }
+  } catch (const std::exception& error) {
+    throw InputError(fmt::format("{}:{}: {}", file.string(), lines + 1, error.what()));
+  }
+  if (!pending.empty() && ::ftruncate(file_.get(), whole_bytes) != 0) {
+    throw InputError(fmt::format("{}: {}", file.string(), describe_errno(errno)));
+  }
+  if (lines == 0) append_line(settings.dump());
+}
+
+void Journal::append(const Record& record) {
+  Description json = {{"program", record.number},
+                      {"discarded", record.is_discarded},
+                      {"results", Description::array()}};
+  for (const RunResult& result : record.results) json["results"].push_back(to_json_text(result));
+  append_line(json.dump());
+}
+
+void Journal::append_line(const std::string& line) {
+  if (!write_all(file_.get(), line + '\n')) {
+    throw InputError(fmt::format("{}: {}", path_.string(), describe_errno(errno)));
+  }
+}
+
+}  // namespace deoptcheck::fuzz

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "fuzz/source/case_files.h"
+#include "results/result.h"
+#include "support/fd.h"
+
+namespace deoptcheck::fuzz {
+
+// All that came of one program.
+struct Record {
+  uint64_t number = 0;
+  bool is_discarded = false;  // a mutant that is no valid case
+  std::vector<RunResult> results;
+
+  bool operator==(const Record&) const = default;
+};
+
+// A campaign's memory: a file with a line for its settings and then one for each finished program.
+// A last line that a kill has cut short is dropped, so that program runs again.
+class Journal {
+ public:
+  static constexpr size_t kMaxLineBytes = 64 * kMiB;
+
+  // Gives `replay` the records that are there. Throws InputError if the file is damaged, in use, or
+  // of a campaign with other settings.
+  Journal(const fs::path& file, const Description& settings,
+          const std::function<void(const Record&)>& replay);
+
+  // Throws InputError.
+  void append(const Record& record);
+
+ private:
+  void append_line(const std::string& line);
+
+  fs::path path_;
+  Fd file_;
+};
+
+}  // namespace deoptcheck::fuzz

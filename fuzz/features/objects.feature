@@ -1,0 +1,86 @@
+// Objects that escape analysis can remove: alone, nested, in cycles, merged, or escaping late.
+
+@support Cell
+static final class Cell implements Cloneable {
+  int i;
+  long l;
+  double d;
+  float f;
+  byte b;
+  char c;
+  Cell next;
+  Cell(int i, long l) { this.i = i; this.l = l; }
+  Cell copy() {
+    try { return (Cell) clone(); } catch (CloneNotSupportedException e) { return null; }
+  }
+}
+
+@support escaped
+static Object escaped;
+
+@literal Cell
+new Cell(${int}, ${long})
+
+@fold Cell
+sum = sum * 31 + $it.i + 3 * $it.l + 5 * $it.b + 7 * $it.c + ($it.next == null ? 0 : $it.next.i);
+sum = sum * 31 + Double.doubleToLongBits($it.d) + Float.floatToIntBits($it.f);
+
+@expression Cell
+(${boolean} ? ${Cell} : ${Cell})
+@expression Cell
+${any Cell}.copy()
+@expression $T
+@with T,F = int,i long,l double,d float,f byte,b char,c
+@weight 2
+${any Cell}.$F
+@expression boolean
+(${any Cell} ${of == !=} ${Cell})
+
+@statement
+@weight 4
+${new Cell $cell} = new Cell(${int}, ${long});
+
+@statement
+@with T,F = int,i long,l double,d float,f byte,b char,c
+@weight 4
+${any Cell}.$F ${of = +=} ${$T};
+
+@statement
+@with T,F = int,i long,l double,d float,f byte,b char,c
+@weight 2
+${new Cell $cell} = ${Cell};
+$cell.$F = ${$T};
+${block}
+
+@statement
+${new Cell $outer} = new Cell(${int}, ${long});
+$outer.next = ${Cell};
+if (${boolean}) $outer.next.next = $outer;
+
+@statement
+${var Cell} = ${Cell};
+
+@statement
+${new Cell $merged} = new Cell(${int}, ${long});
+if (${boolean}) $merged = ${Cell};
+
+@statement
+if (${rare}) escaped = ${any Cell};
+
+// The frame holds an object whose constructor has not finished.
+@statement
+@with T = int long double short
+$Half $half = new $Half(${int}, rare);
+${block}
+${new $T $v} = $half.late;
+sum = sum * 31 + $half.early;
+@member
+static final class $Half {
+  final int early;
+  final $T late;
+  $Half(${new int $p}, int rare) {
+    early = $p;
+    ${block}
+    late = ${$T};
+  }
+}

@@ -1,0 +1,85 @@
+#include "fuzz/generate/generator.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fuzz/generate/expander.h"
+#include "support/error.h"
+
+namespace deoptcheck::fuzz {
+namespace {
+
+constexpr std::string_view kCoreFeature = "core";
+constexpr int kRepeatsOfQuickProgram = 120;
+constexpr int kRepeatsOfLongProgram = 3000;
+constexpr int kRepeatsToBeCaught = 500;
+
+// No branch on this bit is generated, so `rare` is never 0 in the check.
+constexpr int kAlwaysRare = 1 << 30;
+
+Description arguments_for(Random& random) {
+  const uint64_t bits = random.next();
+  const int shift = random.below(3) == 0 ? 0 : 26;
+  return {static_cast<int32_t>(bits) >> shift, static_cast<int64_t>(random.next()) >> 2 * shift, 0};
+}
+
+// The warm-up takes no rare branch. The check takes some, and half the time has new values too.
+Description check_for(int rare_branches, Random& random) {
+  Description warmup = Description::array();
+  for (uint64_t left = 1 + random.below(3); left > 0; --left) {
+    warmup.push_back(arguments_for(random));
+  }
+  Description args = random.below(2) == 0 ? warmup.front() : arguments_for(random);
+  int rare = 0;
+  for (int bit = 0; bit < std::min(rare_branches, 30); ++bit) {
+    if (random.below(2) == 0) rare |= 1 << bit;
+  }
+  args[2] = rare != 0 ? rare : kAlwaysRare;
+  return {{"method", "run"}, {"args", args}, {"warmup", warmup}};
+}
+
+}  // namespace
+
+Generator::Generator(Library library, std::vector<std::string> features)
+    : library_(std::move(library)), features_(std::move(features)) {
+  for (const std::string& feature : features_) {
+    if (std::ranges::count(library_.features(), feature) == 0) {
+      throw InputError(fmt::format(R"(--features: "{}" is not one of {})", feature,
+                                   fmt::join(library_.features(), ", ")));
+    }
+  }
+}
+
+Program Generator::generate(Random& random) const {
+  return generate(random, random.below(5) == 0 ? kRepeatsOfLongProgram : kRepeatsOfQuickProgram);
+}
+
+Program Generator::generate_quick(Random& random) const {
+  return generate(random, kRepeatsOfQuickProgram);
+}
+
+Program Generator::generate(Random& random, int most_repeats) const {
+  Mix mix;
+  mix.most_repeats = most_repeats;
+  mix.statements = 5 + static_cast<int>(random.below(8));
+  // A program with few features combines them more often than one with all of them.
+  for (const std::string& feature : library_.features()) {
+    const int weight = 1 << random.below(3);
+    const bool is_on =
+        features_.empty() ? random.below(3) == 0 : std::ranges::count(features_, feature) > 0;
+    mix.feature_weights[feature] = feature == kCoreFeature ? 1 : is_on ? weight : 0;
+  }
+
+  Expander expander(library_, mix, random);
+  Program program;
+  program.files.sources["Fuzzed.java"] = expander.program();
+  program.runs_long = expander.longest_loop() >= kRepeatsToBeCaught;
+  Description& description = program.files.description;
+  description["class"] = "Fuzzed";
+  description["checks"].push_back(check_for(expander.rare_branches(), random));
+  if (expander.needs_hotspot()) description["requires"]["vm"] = "hotspot";
+  return program;
+}
+
+}  // namespace deoptcheck::fuzz

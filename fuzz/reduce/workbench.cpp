@@ -1,0 +1,55 @@
+#include "fuzz/reduce/workbench.h"
+
+namespace deoptcheck::fuzz {
+namespace {
+
+Settings without_cache(Settings settings) {
+  settings.uses_cache = false;
+  return settings;
+}
+
+}  // namespace
+
+Workbench::Plan::~Plan() {
+  std::error_code ignored;
+  for (const Run& run : runs_) {
+    if (!run.prepared) continue;
+    const BuiltCase& built = run.prepared->built;
+    fs::remove(built.jar, ignored);
+    fs::remove(built.manifest_file, ignored);
+    fs::remove(fs::path(built.jar).replace_extension(".sum"), ignored);
+  }
+}
+
+Workbench::Workbench(const Layout& layout, Settings settings)
+    : session_(layout, without_cache(std::move(settings))) {}
+
+Workbench::Plan Workbench::plan(const CaseLocation& location, const Selection& selection) {
+  return plan(location, selection, *this);
+}
+
+Workbench::Plan Workbench::plan(const CaseLocation& location, const Selection& selection,
+                                Workbench& compiler) {
+  const std::lock_guard lock(compiler.builder_mutex_);
+  const auto& cancelled = session_.settings().cancelled;
+  std::vector<Run> runs =
+      make_plan({location}, session_.vms(), selection, compiler.session_.builder(), cancelled);
+  if (cancelled()) throw Cancelled();
+  return {session_, std::move(runs)};
+}
+
+fs::path path_to_name(const VmConfig& vm) {
+  const VmInstall& install = vm.install;
+  const bool is_usual =
+      install.library.parent_path().filename() == "server" || !install.dexer.empty();
+  return is_usual ? install.given : install.library;
+}
+
+bool is_vm_failure(const RunResult& result) {
+  // There is no expected result if the reference died too.
+  return result.verdict == Verdict::kFail ||
+         (is_red(result.verdict) && result.verdict != Verdict::kUnproven &&
+          !result.expected.empty());
+}
+
+}  // namespace deoptcheck::fuzz

@@ -1,0 +1,101 @@
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "fuzz/source/case_files.h"
+#include "testing/testing.h"
+
+namespace deoptcheck::fuzz {
+namespace {
+
+using test::HasSubstr;
+using test::Not;
+
+fs::path fuzz_fixture(const char* name) {
+  return test::source_dir() / "tests/fuzz/fixtures" / name;
+}
+
+CommandOutput run_in(const test::Sandbox& sandbox, std::vector<std::string> arguments) {
+  arguments.insert(arguments.end(), {"--vm", test::default_jdk()});
+  return test::run_deoptcheck(arguments, {"XDG_CACHE_HOME=" + (sandbox / "cache").string()});
+}
+
+std::multiset<std::string> cases_in(const test::Sandbox& sandbox, const char* report) {
+  const nlohmann::json json = nlohmann::json::parse(sandbox.read(report));
+  std::multiset<std::string> names;
+  for (const nlohmann::json& result : json.at("results")) names.insert(result.at("case"));
+  return names;
+}
+
+// The baseline compiler, since the optimizing one has known bugs that a program may meet.
+TEST(FuzzCommand, ProvesItsProgramsAndResumesAShardWithNothingLostOrRepeated) {
+  const test::Sandbox sandbox;
+  const auto fuzz = [&](const char* programs) {
+    return run_in(sandbox, {"fuzz", "--out", sandbox / "out", "--json", sandbox / "report.json",
+                            "--tier=baseline", "--runs=1", "--shard=1/3", "--programs", programs});
+  };
+  const CommandOutput first = fuzz("6");
+  EXPECT_TRUE(first.status.ok()) << first.text;
+  EXPECT_THAT(cases_in(sandbox, "report.json"), testing::ElementsAre("fuzz-1-1", "fuzz-1-4"));
+
+  const CommandOutput second = fuzz("90");
+  EXPECT_TRUE(second.status.ok()) << second.text;
+  EXPECT_THAT(second.text, HasSubstr("30 programs, 30 with a proven deoptimization; 2 from"));
+  EXPECT_EQ(cases_in(sandbox, "report.json").size(), 30);
+  EXPECT_TRUE(fs::is_empty(sandbox / "out/programs"));
+  EXPECT_FALSE(fs::exists(sandbox / "cache/deoptcheck/cases"));
+}
+
+TEST(FuzzCommand, MutantsDifferFromTheirCaseAndKeepItsResults) {
+  const test::Sandbox sandbox;
+  const fs::path original = test::layout().builtin_cases() / "escape/changing-fields";
+  const CommandOutput output =
+      run_in(sandbox, {"fuzz", "--mutate", original, "--mutants=100", "--programs=5", "--keep",
+                       "--tier=baseline", "--runs=1", "--out", sandbox / "out"});
+  EXPECT_TRUE(output.status.ok()) << output.text;
+  EXPECT_THAT(output.text, HasSubstr("5 programs, 5 with a proven"));
+  for (const CaseLocation& mutant : find_cases({sandbox / "out/programs"})) {
+    EXPECT_NE(CaseFiles::read(mutant).sources, CaseFiles::read({"", original}).sources);
+  }
+}
+
+// The fixtures' fault is a stand-in: they ask the VM whether it only interprets.
+TEST(FuzzCommand, GroupsConfirmsAndSavesFindings) {
+  const test::Sandbox sandbox;
+  const CommandOutput output =
+      run_in(sandbox, {"fuzz", "--feature-dir", fuzz_fixture("features"), "--programs=2",
+                       "--tier=baseline", "--reduce-time=0", "--out", sandbox / "out"});
+  EXPECT_EQ(output.status.code, 1) << output.text;
+  EXPECT_THAT(output.text, HasSubstr("programs: 2; confirmed in a fresh VM"));
+  EXPECT_EQ(find_cases({sandbox / "out/findings"}).size(), 1);
+}
+
+TEST(ReduceCommand, KeepsOnlyWhatTheFailureNeeds) {
+  const test::Sandbox sandbox;
+  const CommandOutput output = run_in(sandbox, {"reduce", fuzz_fixture("padded"), "--tier=baseline",
+                                                "--jtreg", "--out", sandbox / "out"});
+  ASSERT_TRUE(output.status.ok()) << output.text;
+  const std::string source = sandbox.read("out/src/Padded.java");
+  EXPECT_THAT(source, HasSubstr("needed"));
+  for (const char* gone : {"//", "unused", "for (", "synchronized", "import"}) {
+    EXPECT_THAT(source, Not(HasSubstr(gone)));
+  }
+  EXPECT_THAT(sandbox.read("out/case.json"),
+              HasSubstr(R"("vmOptions": ["-Dneeded=java.vm.info"])"));
+  EXPECT_THAT(output.text, HasSubstr("the jtreg test fails on this VM"));
+  EXPECT_EQ(run_in(sandbox, {"run", sandbox / "out"}).status.code, 1);
+}
+
+TEST(ReduceCommand, RefusesAGreenCaseAndAnOutThatIsInUse) {
+  const test::Sandbox sandbox;
+  const std::vector<std::string> arguments = {
+      "reduce", fuzz_fixture("padded"), "--check=unused()", "--tier=baseline",
+      "--out",  sandbox / "out"};
+  const CommandOutput green = run_in(sandbox, arguments);
+  EXPECT_EQ(green.status.code, 2);
+  EXPECT_THAT(green.text, HasSubstr("nothing to reduce"));
+  sandbox.write("out/mine.txt", "");
+  EXPECT_THAT(run_in(sandbox, arguments).text, HasSubstr("--out must be empty or new"));
+}
+
+}  // namespace
+}  // namespace deoptcheck::fuzz

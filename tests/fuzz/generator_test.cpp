@@ -1,0 +1,142 @@
+#include "fuzz/generate/generator.h"
+
+#include <set>
+
+#include "fuzz/generate/expander.h"
+#include "support/hash.h"
+#include "testing/testing.h"
+
+namespace deoptcheck::fuzz {
+namespace {
+
+using test::error_of;
+using test::HasSubstr;
+using test::Not;
+
+// Its line numbers appear in the expected messages.
+constexpr std::string_view kSmallLibrary = R"(@program
+class P {
+run(${new int a}) {
+${block}
+${fold}
+}
+${members}
+}
+@literal int
+${1..9}
+@fold int
+use($it);
+)";
+
+std::string program_from(const std::string& units, uint64_t seed = 1, int most_repeats = 100) {
+  Library library;
+  library.add("core", std::string(kSmallLibrary) + units, "core.feature");
+  Random random(seed);
+  Mix mix;
+  mix.most_repeats = most_repeats;
+  return Expander(library, mix, random).program();
+}
+
+std::string source_of(const Generator& generator, uint64_t seed) {
+  Random random(seed);
+  return generator.generate(random).files.sources.at("Fuzzed.java");
+}
+
+TEST(Generator, ASeedDecidesTheProgram) {
+  const Generator generator(Library::read(test::layout().data("features")), {});
+  std::set<std::string> programs;
+  for (uint64_t seed = 0; seed < 50; ++seed) {
+    const std::string source = source_of(generator, seed);
+    EXPECT_EQ(source, source_of(generator, seed));
+    EXPECT_THAT(source, Not(HasSubstr("$")));
+    programs.insert(source);
+  }
+  EXPECT_EQ(programs.size(), 50);
+}
+
+// A compiler that evaluates arguments in another order would write another program.
+TEST(Generator, WritesTheSameProgramOnEveryMachine) {
+  const std::string units =
+      "@statement\n${new int $v} = ${int} ${of + - *} ${int};\n"
+      "@statement\nfor (${final int $i} : ${trips 2..9}) {\n${block loop}\n}\n"
+      "@expression int\n(${int} ^ ${int})\n";
+  EXPECT_EQ(Hash().add(program_from(units, 7)).hex(), "12a35fb6f6d23631f2cf40dfd8c6b876");
+}
+
+TEST(Generator, EveryProgramCompilesAsJava8) {
+  const Generator generator(Library::read(test::layout().data("features")), {});
+  const test::Sandbox sandbox;
+  Command javac{.argv = {test::default_jdk() / "bin/javac", "-J-XX:TieredStopAtLevel=1",
+                         "--release=8", "-cp", test::layout().runtime_jar(), "-d", sandbox.path()}};
+  for (uint64_t seed = 0; seed < 300; ++seed) {
+    const std::string package = "p" + std::to_string(seed);
+    javac.argv.push_back(sandbox.write(package + "/Fuzzed.java",
+                                       "package " + package + ";" + source_of(generator, seed)));
+  }
+  const CommandOutput output = run_command(javac);
+  EXPECT_TRUE(output.status.ok()) << output.text;
+}
+
+TEST(Generator, UsesOnlyTheChosenFeatures) {
+  const Library library = Library::read(test::layout().data("features"));
+  std::string text;
+  for (uint64_t seed = 0; seed < 10; ++seed) text += source_of({library, {"locks"}}, seed);
+  EXPECT_THAT(text, HasSubstr("synchronized"));
+  EXPECT_THAT(text, Not(HasSubstr("switch")));
+  EXPECT_THAT(error_of([&] { Generator(library, {"lock"}); }), HasSubstr("is not one of"));
+}
+
+TEST(Expander, FoldsEveryVariableIntoTheChecksum) {
+  for (uint64_t seed = 0; seed < 30; ++seed) {
+    const std::string text = program_from(
+        "@statement\n${new int $v} = ${int};\n@statement\nif (x) {\n${block}\n}\n", seed);
+    for (size_t at = text.find("int v"); at != std::string::npos; at = text.find("int v", at + 1)) {
+      const std::string name = text.substr(at + 4, text.find(' ', at + 4) - at - 4);
+      EXPECT_THAT(text, HasSubstr("use(" + name + ");"));
+    }
+    EXPECT_THAT(text, HasSubstr("use(a);"));
+  }
+}
+
+TEST(Expander, NestedLoopsStayWithinTheBound) {
+  Library library;
+  library.add("core", std::string(kSmallLibrary) + "@statement\n${trips 3..50} {\n${block}\n}", "");
+  int longest = 0;
+  for (uint64_t seed = 0; seed < 100; ++seed) {
+    Random random(seed);
+    Expander expander(library, {}, random);
+    expander.program();
+    longest = std::max(longest, expander.longest_loop());
+  }
+  EXPECT_GT(longest, 50);
+  EXPECT_LE(longest, Mix().most_repeats);
+}
+
+TEST(Expander, NothingThrowsOrJumpsOutOfPlace) {
+  const std::string units = "@statement\n@needs handler\nthrow;\n@statement\n@needs loop\nbreak;\n";
+  EXPECT_THAT(program_from(units), Not(testing::ContainsRegex("throw|break")));
+  const std::string in_try = program_from(units + "@statement\ntry {\n${block try}\n}\n");
+  EXPECT_THAT(in_try, HasSubstr("throw"));
+  EXPECT_THAT(in_try, Not(HasSubstr("break")));
+}
+
+TEST(Library, NamesThePlaceOfAMistake) {
+  const auto error = [](const char* units) { return error_of([&] { program_from(units); }); };
+  EXPECT_THAT(error("@statement\n@wieght 2\nx"), HasSubstr("core.feature:14: unknown directive"));
+  EXPECT_THAT(error("@statement\n"), HasSubstr("core.feature:13: the unit has no text"));
+  EXPECT_THAT(error("@expression\nx"), HasSubstr("takes a type"));
+  EXPECT_THAT(error("@statement\n@with A,B = x\ny"), HasSubstr("x does not fit A,B"));
+  EXPECT_THAT(error("@statement\n${long}"), HasSubstr("core.feature:13: no @literal gives a long"));
+  EXPECT_THAT(error("@statement\n${int"), HasSubstr("not closed"));
+  EXPECT_THAT(error("@statement\n${9..1}"), HasSubstr("bad range"));
+  EXPECT_THAT(error("@statement\n${T}\n@literal T\n${T}"), HasSubstr("no @literal"));
+  EXPECT_THAT(error("@statement\n${statement}"), HasSubstr("without end"));
+}
+
+TEST(Library, IgnoresHowLinesEnd) {
+  EXPECT_EQ(program_from("@statement  \r\n${var int}++; \r\n"),
+            program_from("@statement\n${var int}++;\n"));
+}
+
+}  // namespace
+}  // namespace deoptcheck::fuzz
