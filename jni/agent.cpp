@@ -2,10 +2,14 @@
 
 #include <array>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
+#include <optional>
 
 #include "jni/checked.h"
+#include "jni/counters.h"
 #include "jni/jitdump.h"
+#include "jni/launch_trace.h"
 #include "jni/recorder.h"
 #include "jni/tracing.h"
 
@@ -15,6 +19,25 @@ namespace {
 JavaVM* agent_vm = nullptr;
 jvmtiEnv* agent_environment = nullptr;
 bool gate_run = false;
+std::optional<TraceRequest>& launch_trace = *new std::optional<TraceRequest>;
+
+void JNICALL on_vm_init(jvmtiEnv* /*environment*/, JNIEnv* env, jthread /*thread*/) {
+  try {
+    start_tracing(env, *launch_trace);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "deoptcheck agent: %s\n", error.what());
+    std::_Exit(2);
+  }
+}
+
+// As on ART, a trace that is still running is written.
+void JNICALL on_vm_death(jvmtiEnv* /*environment*/, JNIEnv* env) {
+  try {
+    stop_tracing(env);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "deoptcheck agent: %s\n", error.what());
+  }
+}
 
 void take_offered(jvmtiEnv* environment, jvmtiCapabilities wanted) {
   // JDK 21's can_support_virtual_threads, which older headers do not name.
@@ -34,6 +57,8 @@ void set_callbacks(jvmtiEnv* environment) {
   named.MethodEntry = on_method_entry;
   named.MethodExit = on_method_exit;
   named.ThreadEnd = on_thread_end;
+  named.VMInit = on_vm_init;
+  named.VMDeath = on_vm_death;
 
   // The table has a slot for each event number. A VM ignores those beyond its own.
   std::array<jvmtiEventThreadEnd, 64> slots{};
@@ -60,6 +85,17 @@ void load_agent() {
   environment->GetSystemProperty("deoptcheck.gate", gate.out());
   gate_run = gate.text() == "true";
   agent_environment = environment;
+}
+
+// A gate run, and a program that is only recorded, are spared what the counters need from the
+// start.
+void set_up_outside_gate() {
+  set_event(agent_environment, JVMTI_EVENT_VM_DEATH, true);
+  if (launch_trace) return set_event(agent_environment, JVMTI_EVENT_VM_INIT, true);
+  jvmtiCapabilities wanted{};
+  wanted.can_generate_single_step_events = 1;
+  take_offered(agent_environment, wanted);
+  prepare_counting();
 }
 
 }  // namespace
@@ -98,6 +134,8 @@ extern "C" JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* options, void* 
     agent_vm = vm;
     // The library may be named twice, once on the command line and once in JAVA_TOOL_OPTIONS.
     if (agent_environment == nullptr) load_agent();
+    if (auto asked = parse_launch_trace(options != nullptr ? options : "")) launch_trace = asked;
+    if (!gate_run) set_up_outside_gate();
     start_jitdump_if_asked(vm, options);
     return JNI_OK;
   } catch (const std::exception& error) {

@@ -14,6 +14,12 @@ class VmError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The VM, or a gate run, rules the request out.
+class UnsupportedError : public VmError {
+ public:
+  using VmError::VmError;
+};
+
 inline void check(jvmtiError error, const char* request) {
   if (error != JVMTI_ERROR_NONE) {
     throw VmError(fmt::format("{} failed with JVMTI error {}", request, static_cast<int>(error)));

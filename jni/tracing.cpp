@@ -8,6 +8,7 @@
 
 #include "jni/agent.h"
 #include "jni/checked.h"
+#include "jni/counters.h"
 #include "jni/recorder.h"
 #include "jni/sampler.h"
 #include "support/error.h"
@@ -22,6 +23,7 @@ struct Toggle {
   TracingObserver* observer = nullptr;
   Fd output;
   bool streaming = false;
+  bool counting = false;
   uint32_t sample_interval_micros = 0;
   std::optional<Sampler> sampler;
 };
@@ -72,6 +74,16 @@ Fd open_output(const TraceRequest& request) {
   return copy;
 }
 
+void add_allocation_keys(JNIEnv* env, profile::TraceSummary& summary) {
+  stop_counting(env, CountUser::kTrace);
+  for (const auto& [key, count] : {std::pair("alloc-count", Count::kAllocatedObjects),
+                                   std::pair("alloc-size", Count::kAllocatedBytes),
+                                   std::pair("gc-count", Count::kCollections)}) {
+    summary.extra_keys.emplace_back(key,
+                                    std::to_string(global_count(env, CountUser::kTrace, count)));
+  }
+}
+
 // The errno of a failed write, or 0.
 int write_output(const Recording& recording) {
   const Fd output = std::move(toggle.output);
@@ -91,6 +103,8 @@ bool start_tracing(JNIEnv* env, const TraceRequest& request) {
     throw VmError("this VM offers no method events");
   }
   Fd output = open_output(request);
+  if (request.count_allocations) start_counting(env, CountUser::kTrace);
+  toggle.counting = request.count_allocations;
   toggle.streaming = request.streaming && output;
   toggle.sample_interval_micros = request.sample_interval_micros;
   const bool releases = request.release_threads_when_full && !sampling && !toggle.streaming;
@@ -127,6 +141,7 @@ bool stop_tracing(JNIEnv* env) {
     recording.summary.extra_keys.emplace_back("sampling-interval-usec",
                                               std::to_string(toggle.sample_interval_micros));
   }
+  if (toggle.counting) add_allocation_keys(env, recording.summary);
   const int error = write_output(recording);
   if (toggle.observer != nullptr) toggle.observer->after_stop(env, std::move(recording));
   if (error != 0) throw InputError("cannot write the trace: " + describe_errno(error));

@@ -8,8 +8,9 @@
 namespace deoptcheck::runner {
 
 void add_trace_command(CLI::App& app, Action& chosen) {
-  CLI::App& trace = *app.add_subcommand("trace", "Read and convert method traces");
+  CLI::App& trace = *app.add_subcommand("trace", "Record, read and convert method traces");
   trace.require_subcommand(1);
+  add_trace_record(trace, chosen);
   add_trace_show(trace, chosen);
   add_trace_convert(trace, chosen);
 }

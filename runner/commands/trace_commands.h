@@ -11,6 +11,7 @@
 namespace deoptcheck::runner {
 
 // The subcommands of `trace`. Each is a file of its own and a line in add_trace_command().
+void add_trace_record(CLI::App& trace, Action& chosen);
 void add_trace_show(CLI::App& trace, Action& chosen);
 void add_trace_convert(CLI::App& trace, Action& chosen);
 
