@@ -221,7 +221,13 @@ shim::Recording ArtTracer::read_recording(const Fd& file) {
   summary.elapsed_micros = info.elapsed_nanos() / 1000;
   summary.extra_keys = {{"vm", "art"}};
   std::unordered_map<uint64_t, uint32_t> indices;
-  std::set<uint32_t> threads;
+  std::set<uint16_t> threads;
+  const auto list_thread = [&](uint16_t id) {
+    if (threads.insert(id).second) summary.threads.push_back({id, info.thread(id).name});
+    return id;
+  };
+  // Even with no record: others may have filled the buffer before its first call.
+  list_thread(static_cast<uint16_t>(origin().thread));
   for (const profile::TraceEvent& event : events) {
     const auto [entry, is_new] = indices.try_emplace(event.method);
     if (is_new) {
@@ -230,10 +236,7 @@ shim::Recording ArtTracer::read_recording(const Fd& file) {
           &methods_.named({0, frame.class_name, frame.name, frame.descriptor, frame.file}));
       entry->second = summary.methods.back()->index;
     }
-    const auto thread = static_cast<uint16_t>(event.thread);
-    if (threads.insert(event.thread).second) {
-      summary.threads.push_back({thread, info.thread(event.thread).name});
-    }
+    const uint16_t thread = list_thread(static_cast<uint16_t>(event.thread));
     recording.records.push_back({thread, event.action, entry->second,
                                  static_cast<uint32_t>(event.cpu_nanos / 1000),
                                  static_cast<uint32_t>(event.wall_nanos / 1000)});

@@ -4,7 +4,7 @@
 #include <fcntl.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "harness/art/art_launch.h"
 #include "harness/art/art_log.h"
@@ -18,6 +18,8 @@ namespace {
 
 // Cases are compiled for the Java that every dexer and every Android version takes.
 constexpr int kDexedRelease = 8;
+// Each OSR entry costs a compilation, and a body may call a method with a loop a million times.
+constexpr int kOsrEntriesPerRequest = 8;
 constexpr size_t kLongestArtLog = 4 * kMiB;
 
 class ArtVm : public Vm {
@@ -75,6 +77,7 @@ class ArtVm : public Vm {
     shorten_log();
     // With a threshold of 0 the next call compiles, and the log will tell whether it did.
     if (!jit_) return true;
+    set_compiles_loops(JNI_FALSE);
     jit_->enter_interpreter(env(), method.id);
     compile_as(env(), method.id, tier);
     return jit_->enters_compiled_code(env(), method.id);
@@ -83,10 +86,10 @@ class ArtVm : public Vm {
   // ART enters OSR code only from an interpreted frame of a method that has ordinary code too, so
   // the compiling waits until the method has been entered.
   bool compile_loop(const VmMethod& method, int /*bci*/) override {
-    env()->SetStaticBooleanField(helper_.get(), helper_.static_field("compilesLoops", "Z"), 1);
+    set_compiles_loops(JNI_TRUE);
     jit_->enter_interpreter(env(), method.id);
     const std::lock_guard lock(mutex_);
-    osr_methods_.insert(method.id);
+    osr_entries_left_[method.id] = kOsrEntriesPerRequest;
     return true;
   }
 
@@ -136,6 +139,10 @@ class ArtVm : public Vm {
     return !take_evidence().empty();
   }
 
+  void set_compiles_loops(jboolean value) {
+    env()->SetStaticBooleanField(helper_.get(), helper_.static_field("compilesLoops", "Z"), value);
+  }
+
   void compile_as(JNIEnv* env, jmethodID method, Tier tier) {
     {
       const std::lock_guard lock(mutex_);
@@ -152,13 +159,16 @@ class ArtVm : public Vm {
     tracer_.jvmti()->GetFrameLocation(nullptr, kCallerOfHook, &method, &location);
     {
       const std::lock_guard lock(mutex_);
-      if (!osr_methods_.contains(method)) return;
+      if (osr_entries_left_[method] == 0) return;
     }
     if (tracer_.tracing_mode() != shim::TracingMode::kOff) return;
     // This call is lost to ordinary code, but the next need not be.
     if (jit_->enters_compiled_code(env, method)) return jit_->enter_interpreter(env, method);
     compile_as(env, method, Tier::kOptimized);
     jit_->compile(env, method, Tier::kOsr);
+    const std::lock_guard lock(mutex_);
+    int& left = osr_entries_left_[method];
+    left = std::max(0, left - 1);
   }
 
   void read_log() {
@@ -222,7 +232,7 @@ class ArtVm : public Vm {
   std::optional<JitControl> jit_;
 
   std::mutex mutex_;
-  std::set<jmethodID> osr_methods_;
+  std::map<jmethodID, int> osr_entries_left_;
   ArtLogParser parser_;
   Tier last_tier_ = Tier::kOptimized;
   std::string unread_;
