@@ -1,0 +1,124 @@
+// --target adb, through a real adb and adbd. The "devices" are this machine, in a root of their
+// own.
+
+#include "testing/fixtures.h"
+#include "testing/gate.h"
+
+namespace deoptcheck::test {
+namespace {
+
+using Words = std::vector<std::string>;
+
+class RealAdb : public Gate {
+ protected:
+  void SetUp() override {
+    const std::string adbd = fixture_home("fetch-adbd");
+    if (adbd.empty() || !find_on_path("adb")) {
+      GTEST_SKIP() << "there is no adb or adbd: scripts/test-android gets them";
+    }
+    if (!run_command({{"unshare", "--net", "--mount", "true"}}).status.ok()) {
+      GTEST_SKIP() << "adbd may only run in namespaces of its own, which takes root";
+    }
+    environment.insert(environment.end(), {"ADBD_HOME=" + adbd, "WITHOUT_VSOCK=" WITHOUT_VSOCK});
+  }
+
+  // There is a device for each list of writable directories.
+  GateOutput with_devices(Words devices, const Words& wrapper, const Words& arguments) const {
+    devices.insert(devices.begin(),
+                   {source_dir() / "tests/fixtures/adb/with-devices", sandbox / "devices"});
+    devices.emplace_back("--");
+    devices.insert(devices.end(), wrapper.begin(), wrapper.end());
+    devices.push_back(program());
+    devices.insert(devices.end(), arguments.begin(), arguments.end());
+    const CommandOutput output = run_command({.argv = devices, .set_environment = environment});
+    return {output.status.code, output.text, saved_report()};
+  }
+
+  GateOutput run_on(const Words& devices, Words flags = {}, const Words& wrapper = {}) const {
+    flags.insert(flags.end(), {"--target", "adb", "--tier", "optimized", "--trigger", "inside"});
+    return with_devices(devices, wrapper, command_for(flags));
+  }
+
+  void add_check(const std::string& name, const std::string& body) {
+    add_case(name, "static int f() throws Exception { " + body + " Deopt.here(); return 1; }",
+             R"("checks": [{"method": "f", "returns": 1}])");
+  }
+};
+
+TEST_F(RealAdb, ArtRunsFromDataLocalTmpAndLeavesNothing) {
+  const std::string art = fixture_home("build-art");
+  if (art.empty()) GTEST_SKIP() << "there is no ART: scripts/test-android builds one";
+  add_case("sum", kSum, kSumCheck);
+  const GateOutput output = run_on({"/data/local/tmp"}, {"--vm", art});
+  ASSERT_EQ(output.status, 0) << output.text;
+  EXPECT_EQ(output.results("sum").at(0)["deopts"].at(0)["evidence"], "art-log+single-step-once");
+  EXPECT_TRUE(fs::is_empty(sandbox / "devices/1/data/local/tmp"));
+}
+
+TEST_F(RealAdb, AwkwardTextReachesADeviceThatHasOnlySdcard) {
+  const std::string name = R"(it's "a" $HOME `id`; b)";
+  add_case(name,
+           "static String f(String s) { Deopt.here(); return s + System.getProperty(\"p\"); }",
+           R"("checks": [{"method": "f", "args": ["'$0\" "], "returns": "'$0\" a 'b' $c"}])");
+  const GateOutput output = run_on({"/sdcard"}, {"--vm-option=-Dp=a 'b' $c"});
+  ASSERT_EQ(output.status, 0) << output.text;
+  EXPECT_EQ(output.verdicts(name), "pass");
+  EXPECT_TRUE(fs::is_empty(sandbox / "devices/1/sdcard"));
+}
+
+TEST_F(RealAdb, DeviceWithNoTempDirectoryIsAnError) {
+  add_case("sum", kSum, kSumCheck);
+  const GateOutput output = run_on({""});
+  EXPECT_EQ(output.status, 2);
+  EXPECT_THAT(output.text, HasSubstr("device 127.0.0.1:6001: no usable temp directory"));
+  EXPECT_THAT(output.text, HasSubstr("/sdcard: not writable"));
+}
+
+TEST_F(RealAdb, PulledCableIsAnErrorAndFinishedResultsStay) {
+  add_case("a", kSum, kSumCheck);
+  add_check("b",
+            R"(new java.io.File("/data/local/tmp/running").createNewFile(); Thread.sleep(50000);)");
+  add_case("c", kSum, kSumCheck);
+  const GateOutput output = run_on({"/data/local/tmp"}, {"--jobs", "1"},
+                                   {source_dir() / "tests/adb/pull-cable", sandbox / "devices/1"});
+  ASSERT_EQ(output.status, 2) << output.text;
+  EXPECT_EQ(output.verdicts("a"), "pass");
+  for (const char* name : {"b", "c"}) {
+    EXPECT_EQ(output.verdicts(name), "error");
+    EXPECT_THAT(output.results(name).at(0)["message"], HasSubstr("device 127.0.0.1:6001"));
+  }
+}
+
+TEST_F(RealAdb, RunsSpreadOverDevicesAndACrashBringsItsLog) {
+  // Each waits for the other, so they need two workers at once.
+  const std::string meeting = "/dev/shm/" + sandbox.path().filename().string();
+  for (const auto& [own, other] : {std::pair{"a", "b"}, {"b", "a"}}) {
+    add_check(own, fmt::format(R"(new java.io.File("/sdcard/used").createNewFile();
+        new java.io.File("{0}{1}").createNewFile();
+        while (!new java.io.File("{0}{2}").exists()) Thread.sleep(10);)",
+                               meeting, own, other));
+  }
+  add_check("crash", R"(java.lang.reflect.Field u = Class.forName("sun.misc.Unsafe")
+      .getDeclaredField("theUnsafe"); u.setAccessible(true);
+      u.getType().getMethod("putAddress", long.class, long.class).invoke(u.get(null), 8L, 0L);)");
+  const GateOutput output = run_on({"/sdcard", "/sdcard"}, {"--jobs", "2"});
+  for (const char* name : {"a", "b"}) fs::remove(meeting + name);
+  ASSERT_EQ(output.verdicts("crash"), "crash") << output.text;
+  EXPECT_THAT(read_file(output.results("crash")[0]["artifacts"].at(0).get<std::string>(), kMiB),
+              HasSubstr("SIGSEGV"));
+  EXPECT_TRUE(fs::exists(sandbox / "devices/1/sdcard/used"));
+  EXPECT_TRUE(fs::exists(sandbox / "devices/2/sdcard/used"));
+}
+
+TEST_F(RealAdb, DoctorExaminesADeviceAndNamesAMissingOne) {
+  const GateOutput found = with_devices({"/sdcard"}, {}, {"doctor", "--target", "adb"});
+  EXPECT_EQ(found.status, 0) << found.text;
+  EXPECT_THAT(found.text, HasSubstr("Device 127.0.0.1:6001"));
+  EXPECT_THAT(found.text, HasSubstr("deoptimizes, with proof"));
+  const GateOutput missing = with_devices({}, {}, {"doctor", "--target", "adb:gone"});
+  EXPECT_EQ(missing.status, 2);
+  EXPECT_THAT(missing.text, HasSubstr("device gone: not connected"));
+}
+
+}  // namespace
+}  // namespace deoptcheck::test

@@ -1,0 +1,93 @@
+#include "testing/fixtures.h"
+#include "testing/gate.h"
+
+namespace deoptcheck::test {
+namespace {
+
+class RealArt : public Gate {
+ protected:
+  void SetUp() override {
+    if (home.empty()) GTEST_SKIP() << "there is no ART: scripts/test-android builds one";
+  }
+
+  GateOutput run_on_art(std::vector<std::string> flags) const {
+    flags.insert(flags.end(), {"--vm", home, "--budget", "4", "--jobs", "1"});
+    return run(flags);
+  }
+
+  // As in "osr/sweep", for each run that passed with a frame of its own tier.
+  static std::set<std::string> proven(const GateOutput& output, std::string_view case_name,
+                                      std::string_view evidence = "art-log+single-step-once") {
+    std::set<std::string> runs;
+    for (const nlohmann::json& result : output.results(case_name)) {
+      for (const nlohmann::json& deopt : result["deopts"]) {
+        if (result["verdict"] != "pass" || deopt["from"] != result["tier"] ||
+            deopt["evidence"].get<std::string>() != evidence) {
+          continue;
+        }
+        runs.insert(result["tier"].get<std::string>() + '/' + result["trigger"].get<std::string>());
+      }
+    }
+    return runs;
+  }
+
+  const std::string home = fixture_home("build-art");
+};
+
+TEST_F(RealArt, ProvesEveryJitTierAndRunsSmali) {
+  const GateOutput output =
+      run_on_art({layout().builtin_cases() / "osr/held-locks",
+                  layout().builtin_cases() / "calls/capturing-lambda",
+                  layout().builtin_cases() / "exceptions/handler-first",
+                  layout().builtin_cases() / "exceptions/handler-on-entry-dex",
+                  source_dir() / "tests/art/cases/like-802"});
+  EXPECT_EQ(output.status, 0) << output.text;
+  EXPECT_THAT(proven(output, "held-locks"), ::testing::IsSupersetOf({"osr/inside", "osr/sweep"}));
+  for (const char* name : {"capturing-lambda", "handler-first"}) {
+    EXPECT_THAT(
+        proven(output, name),
+        ::testing::IsSupersetOf({"baseline/inside", "optimized/around", "optimized/sweep"}));
+  }
+  for (const char* name : {"handler-on-entry-dex", "like-802"}) {
+    EXPECT_THAT(proven(output, name), ::testing::Contains("optimized/inside")) << name;
+  }
+}
+
+TEST_F(RealArt, TellsEachKindOfRedApart) {
+  add_case("wrong", kSum, R"("checks": [{"method": "sum", "args": [10], "returns": 56}])");
+  add_case("crash",
+           "static int f() throws Exception { Deopt.here(); Class<?> c = "
+           "Class.forName(\"libcore.io.Memory\"); return (Byte) c.getMethod(\"peekByte\", "
+           "long.class).invoke(null, 8L); }",
+           R"("checks": [{"method": "f", "returns": 0}])");
+  add_case("bad-smali", kSum, kSumCheck);
+  sandbox.write("cases/bad-smali/smali/B.smali", ".class LB;\nnonsense\n");
+  const GateOutput output = run_on_art({"--tier", "optimized", "--trigger", "inside"});
+  EXPECT_EQ(output.verdicts("wrong"), "fail") << output.text;
+  EXPECT_EQ(output.verdicts("crash"), "crash");
+  EXPECT_EQ(output.verdicts("bad-smali"), "error");
+  EXPECT_THAT(output.text, HasSubstr("B.smali[2,"));
+}
+
+TEST_F(RealArt, FramesThatTheJitRefusesAreUnproven) {
+  add_case("sum", kSum, kSumCheck);
+  const GateOutput output =
+      run_on_art({"--tier", "optimized", "--trigger", "inside", "--vm-option=-Xcompiler-option",
+                  "--vm-option=--huge-method-max=1"});
+  EXPECT_EQ(output.verdicts("sum"), "unproven") << output.text;
+}
+
+TEST_F(RealArt, WorksThroughDalvikvmWithPublicOptionsAlone) {
+  add_case("sum", kSum, kSumCheck);
+  environment.emplace_back("DEOPTCHECK_ART_MODE=dalvikvm");
+  const GateOutput output = run_on_art({"--trigger", "inside"});
+  EXPECT_EQ(output.verdicts("sum"), "pass skipped") << output.text;
+  EXPECT_EQ(proven(output, "sum"), std::set<std::string>{"optimized/inside"});
+
+  environment.back() += ",hold-step";
+  EXPECT_EQ(proven(run_on_art({"--trigger", "inside"}), "sum", "art-log+single-step-held"),
+            std::set<std::string>{"optimized/inside"});
+}
+
+}  // namespace
+}  // namespace deoptcheck::test
