@@ -77,7 +77,8 @@ class ArtVm : public Vm {
     shorten_log();
     // With a threshold of 0 the next call compiles, and the log will tell whether it did.
     if (!jit_) return true;
-    set_compiles_loops(JNI_FALSE);
+    // Optimized code may be part of an OSR run, but the control that ends each run is not.
+    if (tier == Tier::kBaseline) set_compiles_loops(JNI_FALSE);
     jit_->enter_interpreter(env(), method.id);
     compile_as(env(), method.id, tier);
     return jit_->enters_compiled_code(env(), method.id);

@@ -132,6 +132,13 @@ bool CompiledBody::compile(const Member& member) {
 
 void CompiledBody::restore() {
   for (Member& member : members_) {
+    // Where a frame deoptimizes only as a call returns into it, an interpreted callee that throws
+    // would leave the loop compiled. A compiled callee takes its caller along.
+    if (tier_ == Tier::kOsr && member.info->loop_heads.empty() &&
+        !vm_.name_of_final_evidence().empty()) {
+      vm_.compile(member.method, Tier::kOptimized);
+      continue;
+    }
     // The VM says whether a method has OSR code, but not for which of its loops.
     const bool is_known = tier_ != Tier::kOsr || member.info->loop_heads.size() == 1;
     if (member.is_refused || (is_known && vm_.is_compiled(member.method, tier_))) continue;
