@@ -38,6 +38,7 @@ add_subdirectory(harness)
 add_subdirectory(fuzz)
 add_subdirectory(cases)
 add_subdirectory(runner)
+include(cmake/Package.cmake)
 
 if(DEOPTCHECK_TESTS)
   enable_testing()

@@ -1,7 +1,7 @@
 # Two halves: one prepares and judges runs, and one makes them, in a process with a VM.
 set(in_vm_folders "vm|hotspot|art|drive|triggers|worker")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "^embed/|/main\\.cpp$")
 set(in_vm_sources ${sources})
 list(FILTER sources EXCLUDE REGEX "^(${in_vm_folders})/")
 list(FILTER in_vm_sources INCLUDE REGEX "^(${in_vm_folders})/")
@@ -37,3 +37,5 @@ set_target_properties(deoptcheck-worker-jni PROPERTIES OUTPUT_NAME deoptcheck-wo
                       BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
 add_dependencies(deoptcheck-worker deoptcheck-worker-jni)
 install(TARGETS deoptcheck-worker deoptcheck-worker-jni DESTINATION lib/deoptcheck)
+
+add_subdirectory(embed)

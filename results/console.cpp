@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "results/failure_axes.h"
+#include "results/notes.h"
 
 namespace deoptcheck {
 namespace {
@@ -18,31 +19,12 @@ std::string indented(std::string_view text) {
   return lines;
 }
 
-std::string verdict_counts(const Summary& summary) {
-  std::vector<std::string> parts;
-  for (const std::string_view name : kNames<Verdict>) {
-    const int64_t count = summary.count(*kind_named<Verdict>(name));
-    if (count > 0) parts.push_back(fmt::format("{} {}", count, name));
-  }
-  if (parts.empty()) parts.emplace_back("no runs");
-  return fmt::format("{}; {} deoptimizations proven", fmt::join(parts, ", "),
-                     summary.proven_deopts());
-}
-
 template <typename Counts>
 std::string by_reason(const Counts& reasons) {
   std::vector<std::string> parts;
   parts.reserve(reasons.size());
   for (const auto& [reason, count] : reasons) parts.push_back(fmt::format("{} {}", count, reason));
   return parts.empty() ? "" : fmt::format(" ({})", fmt::join(parts, ", "));
-}
-
-std::string conclusion(const Report& report) {
-  const int status = exit_status(report);
-  const char* cut_short = report.complete ? "" : " (incomplete)";
-  if (status != 2) return fmt::format("{}{}", status == 0 ? "GREEN" : "RED", cut_short);
-  if (!report.complete) return "INCOMPLETE";
-  return report.summary.count(Verdict::kError) > 0 ? "ERROR" : "NOTHING TESTED";
 }
 
 bool is_capable_terminal(std::FILE* out) {
@@ -58,6 +40,12 @@ Console::Console(std::FILE* out, Options options)
       is_terminal_(is_capable_terminal(out)),
       has_colour_(is_terminal_ && std::getenv("NO_COLOR") == nullptr) {}
 
+void Console::replay(const Report& report) {
+  is_replay_ = true;
+  report.results.for_each([&](const RunResult& result) { show(result); });
+  finish(report);
+}
+
 void Console::expect(const std::string& case_name) {
   ++cases_[case_name].planned;
   ++planned_;
@@ -65,7 +53,8 @@ void Console::expect(const std::string& case_name) {
 
 void Console::show(const RunResult& result) {
   ++done_;
-  red_ += is_red(result.verdict) ? 1 : 0;
+  const bool is_new_red = is_red(result.verdict) && !is_known_failure(result);
+  red_ += is_new_red ? 1 : 0;
   if (result.verdict == Verdict::kSkipped) ++skip_reasons_[result.message];
   for (const MethodCoverage& method : result.coverage) {
     for (const auto& [reason, count] : method.unproven) site_reasons_[reason] += count;
@@ -76,13 +65,17 @@ void Console::show(const RunResult& result) {
   const bool is_new_error =
       result.verdict == Verdict::kError &&
       std::exchange(last_error_, result.case_name + result.message) != last_error_;
-  if (is_red(result.verdict) || is_new_error) {
+  if (is_known_failure(result)) {
+    print(fmt::format("known {} {}: {}\n", name_of(result.verdict), run,
+                      result.known_failure->reason));
+  } else if (is_new_red || is_new_error) {
     print_heading(result.verdict, run);
     print(indented(explain(result, options_.program)));
   } else if (options_.verbose || (options_.coverage && !result.coverage.empty())) {
     print_heading(result.verdict, result.message.empty() ? run : run + ": " + result.message);
   }
   if (options_.coverage) print_coverage(result);
+  if (is_replay_) return;
 
   CaseProgress& progress = cases_[result.case_name];
   progress.done.add(result);
@@ -110,6 +103,7 @@ void Console::finish(const Report& report) {
                                   fmt::join(axis.red, ", "), fmt::join(axis.green, ", ")));
     }
   }
+  for (std::string& note : report_notes(report, kMaxLines)) lines.push_back(std::move(note));
   const Summary& summary = report.summary;
   if (summary.sites_reached() > 0) {
     lines.push_back(fmt::format("sweep coverage: {} of {} reached sites proven{}",

@@ -21,6 +21,9 @@ class Console {
 
   Console(std::FILE* out, Options options);
 
+  // Shows only what is wrong, and the end, of a gate that is over.
+  void replay(const Report& report);
+
   // Announces one run, so that the end of its case can be told.
   void expect(const std::string& case_name);
   void show(const RunResult& result);
@@ -42,6 +45,7 @@ class Console {
   Options options_;
   bool is_terminal_;
   bool has_colour_;
+  bool is_replay_ = false;
   bool status_shown_ = false;
   std::chrono::steady_clock::time_point status_time_;
   int64_t planned_ = 0;

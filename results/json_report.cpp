@@ -5,9 +5,19 @@
 #include <nlohmann/json.hpp>
 
 #include "results/failure_axes.h"
+#include "results/notes.h"
 
 namespace deoptcheck {
 namespace {
+
+nlohmann::ordered_json settings_json(const GateSettings& settings) {
+  nlohmann::ordered_json sets = nlohmann::ordered_json::object();
+  for (const auto& [name, options] : settings.option_sets) sets[name] = options;
+  return {{"vmOptions", settings.vm_options},     {"optionSets", sets},
+          {"compileWith", settings.compile_with}, {"timeout", settings.timeout_seconds},
+          {"budget", settings.site_budget},       {"sweepGroup", settings.sweep_group},
+          {"firings", settings.firings}};
+}
 
 nlohmann::ordered_json head_of(const Report& report) {
   using Json = nlohmann::ordered_json;
@@ -16,6 +26,8 @@ nlohmann::ordered_json head_of(const Report& report) {
                {"complete", report.complete},
                {"allowUnproven", report.allow_unproven},
                {"shard", {{"index", report.shard.index}, {"count", report.shard.count}}},
+               {"plan", report.plan},
+               {"settings", settings_json(report.settings)},
                {"vms", Json::array()}};
   for (const VmDescription& vm : report.vms) {
     head["vms"].push_back({{"id", vm.id}, {"home", vm.home}, {"version", vm.version}});
@@ -24,6 +36,7 @@ nlohmann::ordered_json head_of(const Report& report) {
   for (const std::string_view name : kNames<Verdict>) {
     summary[std::string(name)] = report.summary.count(*kind_named<Verdict>(name));
   }
+  summary["knownFailures"] = report.summary.known_failures();
   summary["provenDeopts"] = report.summary.proven_deopts();
   summary["sitesReached"] = report.summary.sites_reached();
   summary["sitesProven"] = report.summary.sites_proven();
@@ -37,6 +50,17 @@ nlohmann::ordered_json head_of(const Report& report) {
     }
     head["failureAxes"].push_back(
         {{"case", failure.case_name}, {"check", failure.check}, {"dependsOn", axes}});
+  }
+  head["repeatedFailures"] = Json::array();
+  for (const RepeatedFailure& run : repeated_failures(report)) {
+    head["repeatedFailures"].push_back({{"case", run.key.case_name},
+                                        {"check", run.key.check},
+                                        {"vm", run.key.vm},
+                                        {"optionSet", run.key.option_set},
+                                        {"tier", name_of(run.key.tier)},
+                                        {"trigger", name_of(run.key.trigger)},
+                                        {"red", run.red},
+                                        {"runs", run.runs}});
   }
   return head;
 }

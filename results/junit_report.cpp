@@ -28,9 +28,12 @@ std::string test_case(const RunResult& result, bool allow_unproven) {
   const std::string head =
       fmt::format(R"(    <testcase classname="{}" name="{}" time="{:.3f}")",
                   xml_escape(result.case_name), xml_escape(describe_run(result)), result.seconds);
-  const std::string_view element = junit_element(result.verdict, allow_unproven);
+  const bool is_known = is_known_failure(result);
+  const std::string_view element =
+      is_known ? "skipped" : junit_element(result.verdict, allow_unproven);
   if (element.empty()) return head + "/>\n";
-  const std::string message = xml_escape(result.message.substr(0, result.message.find('\n')));
+  const std::string text = is_known ? explain(result) : result.message;
+  const std::string message = xml_escape(text.substr(0, text.find('\n')));
   const std::string body =
       element == "skipped"
           ? fmt::format(R"(<skipped message="{}"/>)", message)
@@ -46,7 +49,9 @@ void write_junit_report(const Report& report, const fs::path& path) {
   const int64_t tests = report.summary.runs() + elements["error"];
   for (const std::string_view name : kNames<Verdict>) {
     const Verdict verdict = *kind_named<Verdict>(name);
-    elements[junit_element(verdict, report.allow_unproven)] += report.summary.count(verdict);
+    elements[junit_element(verdict, report.allow_unproven)] +=
+        report.summary.count(verdict) - report.summary.known(verdict);
+    elements["skipped"] += report.summary.known(verdict);
   }
   const std::string totals =
       fmt::format(R"(name="deoptcheck" tests="{}" failures="{}" errors="{}" time="{:.3f}")", tests,

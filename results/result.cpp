@@ -10,6 +10,30 @@ int64_t proven_deopts(const RunResult& result) {
   return frames;
 }
 
+bool is_known_failure(const RunResult& result) {
+  return result.known_failure && is_red(result.verdict);
+}
+
+RunKey key_of(const RunResult& result) {
+  return {result.case_name,  result.check, result.vm,
+          result.option_set, result.tier,  result.trigger};
+}
+
+RunResult result_named(const RunKey& key) {
+  RunResult names;
+  names.case_name = key.case_name;
+  names.check = key.check;
+  names.vm = key.vm;
+  names.option_set = key.option_set;
+  names.tier = key.tier;
+  names.trigger = key.trigger;
+  return names;
+}
+
+std::string describe(const RunKey& key) {
+  return key.case_name + "  " + describe_run(result_named(key));
+}
+
 std::string describe(const Deopt& deopt) {
   std::string text = deopt.method;
   if (deopt.bci >= 0) text += fmt::format(" at bci {}", deopt.bci);
@@ -31,6 +55,7 @@ std::string describe_run(const RunResult& result) {
 std::string explain(const RunResult& result, std::string_view program) {
   constexpr size_t kValueBytes = 400;
   std::string text;
+  if (is_known_failure(result)) text += "known failure: " + result.known_failure->reason + "\n";
   if (!result.message.empty()) text += result.message + "\n";
   if (!result.actual.empty() && result.expected != result.actual) {
     text += fmt::format("expected  {}\nactual    {}\n", abbreviate(result.expected, kValueBytes),

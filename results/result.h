@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -46,6 +47,14 @@ struct MethodCoverage {
   bool operator==(const MethodCoverage&) const = default;
 };
 
+// The entry of a known-failures file that covers a run.
+struct KnownFailure {
+  std::string entry;  // as FILE:LINE:COLUMN
+  std::string reason;
+
+  bool operator==(const KnownFailure&) const = default;
+};
+
 // One check, on one VM, at one tier, under one trigger. A case that could not be read or built has
 // a single result, with no check, tier or trigger.
 struct RunResult {
@@ -69,12 +78,34 @@ struct RunResult {
   std::optional<bool> repeated_alone;
   std::vector<std::string> artifacts;
   std::string reproduce;
+  std::optional<KnownFailure> known_failure;  // also on a pass, which shows that it is fixed
   double seconds = 0;
 
   bool operator==(const RunResult&) const = default;
 };
 
 int64_t proven_deopts(const RunResult& result);
+
+// Red, but listed among the known failures, so it does not fail the gate.
+bool is_known_failure(const RunResult& result);
+
+// What tells a run from the others of its gate. Its repetitions share it.
+struct RunKey {
+  std::string case_name;
+  std::string check;
+  std::string vm;
+  std::string option_set;
+  std::optional<Tier> tier;
+  std::optional<Trigger> trigger;
+
+  auto operator<=>(const RunKey&) const = default;
+};
+RunKey key_of(const RunResult& result);
+// A result with these names, and no verdict yet.
+RunResult result_named(const RunKey& key);
+
+// As in "escape/graph  link(3)  optimized, sweep  hotspot-17.0.15".
+std::string describe(const RunKey& key);
 
 // As in "Graph.link(I)I at bci 31 (Graph.java:14)".
 std::string describe(const Deopt& deopt);

@@ -55,7 +55,9 @@ std::string text_of(const Json& json, const char* key) {
   return json.contains(key) ? json[key].dump() : "";
 }
 
-RunResult result_from(const Json& json) {
+}  // namespace
+
+RunResult result_from_json(const Json& json) {
   RunResult result;
   result.case_name = json.at("case");
   result.case_path = json.value("path", "");
@@ -84,11 +86,12 @@ RunResult result_from(const Json& json) {
   if (json.contains("repeatedAlone")) result.repeated_alone = json["repeatedAlone"].get<bool>();
   result.artifacts = json.value("artifacts", std::vector<std::string>());
   result.reproduce = json.value("reproduce", "");
+  if (json.contains("knownFailure")) {
+    result.known_failure = {json["knownFailure"].at("entry"), json["knownFailure"].at("reason")};
+  }
   result.seconds = json.value("seconds", 0.0);
   return result;
 }
-
-}  // namespace
 
 std::string to_json_text(const RunResult& result) {
   Json json = {{"case", result.case_name}, {"check", result.check}, {"vm", result.vm}};
@@ -116,6 +119,9 @@ std::string to_json_text(const RunResult& result) {
   if (!result.place.empty()) json["place"] = result.place;
   if (result.repeated_alone) json["repeatedAlone"] = *result.repeated_alone;
   if (!result.artifacts.empty()) json["artifacts"] = result.artifacts;
+  if (const auto& known = result.known_failure) {
+    json["knownFailure"] = {{"entry", known->entry}, {"reason", known->reason}};
+  }
   json["reproduce"] = result.reproduce;
   json["path"] = result.case_path;
   json["seconds"] = result.seconds;
@@ -124,7 +130,7 @@ std::string to_json_text(const RunResult& result) {
 
 RunResult result_from_json_text(std::string_view text) {
   try {
-    return result_from(Json::parse(text));
+    return result_from_json(Json::parse(text));
   } catch (const Json::exception& error) {
     throw InputError(error.what());
   }

@@ -10,3 +10,9 @@ target_compile_definitions(deoptcheck PRIVATE DEOPTCHECK_VERSION="${PROJECT_VERS
 set_target_properties(deoptcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${DEOPTCHECK_BIN_DIR})
 add_dependencies(deoptcheck deoptcheck-worker runtime_jar builder_jar)
 install(TARGETS deoptcheck DESTINATION bin)
+
+file(GLOB_RECURSE data CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/data data/*)
+foreach(name ${data})
+  configure_file(data/${name} ${DEOPTCHECK_SHARE_DIR}/${name} COPYONLY)
+endforeach()
+install(DIRECTORY data/ DESTINATION share/deoptcheck)

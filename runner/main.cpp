@@ -18,10 +18,14 @@ int dispatch(int argc, char** argv) {
   add_run_command(app, chosen);
   add_list_command(app, chosen);
   add_doctor_command(app, chosen);
+  add_new_command(app, chosen);
+  add_results_commands(app, chosen);
   add_trace_command(app, chosen);
   add_prof_command(app, chosen);
   add_fuzz_command(app, chosen);
   add_reduce_command(app, chosen);
+  add_manual_commands(app, chosen);
+  if (const std::optional<int> status = complete_if_asked(app, argc, argv)) return *status;
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -104,6 +104,7 @@ class JsonTreeBuilder : public nlohmann::json_sax<nlohmann::json> {
     JsonNode node = node_at(next_token());
     node.kind_ = kind;
     node.text_ = text;
+    node.extent_ = {next_token(), consumed_};
     token_end_ = consumed_;
     return node;
   }
@@ -118,7 +119,7 @@ class JsonTreeBuilder : public nlohmann::json_sax<nlohmann::json> {
     const size_t start = next_token();
     const size_t end = std::min(text_.find_first_not_of("+-.0123456789eE", start), text_.size());
     add(Kind::kNumber, text_.substr(start, end - start));
-    token_end_ = end;
+    token_end_ = open_.back().children_.back().extent_.second = end;
     return true;
   }
 
@@ -131,7 +132,7 @@ class JsonTreeBuilder : public nlohmann::json_sax<nlohmann::json> {
   }
 
   bool close() {
-    token_end_ = consumed_;
+    token_end_ = open_.back().extent_.second = consumed_;
     JsonNode finished = std::move(open_.back());
     open_.pop_back();
     open_.back().children_.push_back(std::move(finished));

@@ -37,6 +37,11 @@ class JsonNode {
   const JsonNode* find(std::string_view key) const;
   const JsonNode& at(std::string_view key) const;
 
+  // Of an object: keys and values in turn.
+  const std::vector<JsonNode>& children() const { return children_; }
+  // Where it starts and ends in the decoded text.
+  std::pair<size_t, size_t> extent() const { return extent_; }
+
   std::string place() const;
   [[noreturn]] void fail(std::string_view cause) const;
   [[noreturn]] void fail_expecting(std::string_view wanted) const;
@@ -48,8 +53,9 @@ class JsonNode {
 
   Kind kind_ = Kind::kNull;
   std::string text_;
-  std::vector<JsonNode> children_;  // of an object: keys and values in turn
+  std::vector<JsonNode> children_;
   std::shared_ptr<const std::string> file_;
+  std::pair<uint32_t, uint32_t> extent_;
   uint32_t line_ = 0;
   uint32_t column_ = 0;
 };

@@ -2,6 +2,7 @@
 
 #include <CLI/App.hpp>
 #include <functional>
+#include <optional>
 
 namespace deoptcheck::runner {
 
@@ -12,9 +13,15 @@ using Action = std::function<int()>;
 void add_run_command(CLI::App& app, Action& chosen);
 void add_list_command(CLI::App& app, Action& chosen);
 void add_doctor_command(CLI::App& app, Action& chosen);
+void add_new_command(CLI::App& app, Action& chosen);
+void add_results_commands(CLI::App& app, Action& chosen);
+void add_manual_commands(CLI::App& app, Action& chosen);
 void add_trace_command(CLI::App& app, Action& chosen);
 void add_prof_command(CLI::App& app, Action& chosen);
 void add_fuzz_command(CLI::App& app, Action& chosen);
 void add_reduce_command(CLI::App& app, Action& chosen);
+
+// Answers a shell's request for completions, whose words are not yet a command line to parse.
+std::optional<int> complete_if_asked(const CLI::App& app, int argc, char** argv);
 
 }  // namespace deoptcheck::runner

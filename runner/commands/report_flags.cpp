@@ -2,8 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "results/html_report.h"
 #include "results/json_report.h"
 #include "results/junit_report.h"
+#include "results/markdown_report.h"
 #include "support/error.h"
 #include "support/process.h"
 
@@ -19,6 +23,8 @@ struct ReportFormat {
 constexpr auto kReportFormats = std::to_array<ReportFormat>({
     {"--json", "Write the results as JSON", write_json_report},
     {"--junit", "Write the results as JUnit XML", write_junit_report},
+    {"--html", "Write the results as one HTML page", write_html_report},
+    {"--markdown", "Write a summary for a pull request", write_markdown_report},
 });
 
 }  // namespace
@@ -29,11 +35,11 @@ void ReportFlags::add_to(CLI::App& command) {
   }
 }
 
-void ReportFlags::require_writable() const {
+void ReportFlags::require_writable(const std::vector<fs::path>& inputs) const {
   std::map<fs::path, std::string> flags_by_file;
   for (const auto& [flag, file] : files_) {
     if (file.empty()) continue;
-    deoptcheck::require_writable(file);
+    require_separate_output(file, inputs);
     const auto [other, is_new] =
         flags_by_file.try_emplace(fs::absolute(file).lexically_normal(), flag);
     if (!is_new && !file.string().starts_with("/dev/")) {
@@ -41,6 +47,10 @@ void ReportFlags::require_writable() const {
           fmt::format("{}: named by both {} and {}", file.string(), other->second, flag));
     }
   }
+}
+
+bool ReportFlags::writes_to_stdout() const {
+  return std::ranges::any_of(files_, [](const auto& file) { return file.second == "/dev/stdout"; });
 }
 
 int ReportFlags::write(const Report& report) const {
@@ -54,6 +64,16 @@ int ReportFlags::write(const Report& report) const {
     }
   }
   return status;
+}
+
+void require_separate_output(const fs::path& output, const std::vector<fs::path>& inputs) {
+  require_writable(output);
+  for (const fs::path& input : inputs) {
+    std::error_code differs;
+    if (fs::is_regular_file(input, differs) && fs::equivalent(input, output, differs)) {
+      throw InputError(output.string() + ": is also an input, which would be lost");
+    }
+  }
 }
 
 std::string own_command() {

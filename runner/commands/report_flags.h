@@ -14,13 +14,17 @@ class ReportFlags {
   void add_to(CLI::App& command);
 
   // Throws the InputError that writing would, before any work is done.
-  void require_writable() const;
+  void require_writable(const std::vector<fs::path>& inputs = {}) const;
+  bool writes_to_stdout() const;
   // Writes all that it can, and gives the report's exit status, or 2 if a green one went unwritten.
   int write(const Report& report) const;
 
  private:
   std::map<std::string, fs::path> files_;  // by flag
 };
+
+// Throws InputError if the output cannot be written, or would replace one of the inputs.
+void require_separate_output(const fs::path& output, const std::vector<fs::path>& inputs);
 
 // The name to type to run this program.
 std::string own_command();

@@ -1,42 +1,103 @@
+#include <fmt/format.h>
+
 #include "runner/commands/commands.h"
 #include "runner/commands/plan_flags.h"
 #include "runner/commands/report_flags.h"
+#include "runner/gate/expectations.h"
 #include "runner/gate/interrupt.h"
+#include "runner/gate/known_failures.h"
+#include "runner/gate/rerun.h"
 #include "runner/gate/scheduler.h"
+#include "runner/gate/sharding.h"
 #include "runner/prof/session.h"
+#include "support/error.h"
 
 namespace deoptcheck::runner {
 namespace {
 
+// Tells git bisect run that this commit cannot be tested.
+constexpr int kBisectSkip = 125;
+
 struct RunFlags {
+  const CLI::App* command = nullptr;
   VmFlags vms;
   PlanFlags plan;
   ReportFlags reports;
   Console::Options console;
+  fs::path known_failures;
+  fs::path rerun_failed;
   int jobs = available_processors();
   bool allow_unproven = false;
   bool fail_fast = false;
+  bool update = false;
+  bool bisect = false;
   bool profile = false;
   fs::path profile_directory;
+
+  bool has(const char* flag) const { return command->count(flag) > 0; }
 };
+
+Shard chosen_shard(const RunFlags& flags) {
+  if (flags.has("--shard")) return flags.plan.selection().shard;
+  const std::optional<Shard> shard = shard_from_environment();
+  if (shard && shard->count > 1) {
+    fmt::print(stderr, "deoptcheck: shard {}/{}, as the environment asks\n", shard->index,
+               shard->count);
+  }
+  return shard.value_or(Shard{});
+}
+
+// The runs of all the shards.
+std::vector<Run> whole_plan(const RunFlags& flags, Selection selection, const Layout& layout,
+                            Session& session, const std::optional<Rerun>& rerun) {
+  selection.shard = {};
+  if (rerun && !flags.has("--repeat")) selection.repeat = rerun->repeat();
+  const std::vector<CaseLocation> cases =
+      rerun && !flags.has("PATH") ? rerun->cases() : flags.plan.cases(layout);
+  const auto plan_cases = [&] {
+    return make_plan(cases, session.vms(), selection, session.builder(), stop_requested);
+  };
+  if (flags.update) {
+    for (const std::string& change : update_expectations(session, plan_cases())) {
+      std::puts(printable(change).c_str());
+    }
+  }
+  std::vector<Run> plan = plan_cases();
+  if (stop_requested()) throw Cancelled();
+  const bool is_narrowed = !selection.case_globs.empty() || !selection.checks.empty() ||
+                           !selection.tiers.empty() || !selection.triggers.empty();
+  if (rerun) rerun->narrow(plan, session.vms(), !is_narrowed);
+  if (plan.empty()) {
+    std::fputs(rerun ? "deoptcheck: there is no failure to run again\n"
+                     : "deoptcheck: no run matches the paths and flags\n",
+               stderr);
+  }
+  return plan;
+}
 
 void run_plan(const RunFlags& flags, Console& console, Report& report) {
   const Selection selection = flags.plan.selection();
   Settings settings = flags.vms.settings();
   settings.idle_workers = 3 * static_cast<size_t>(flags.jobs);
+  KnownFailures known;
+  if (flags.has("--known-failures")) known = KnownFailures(JsonNode::read(flags.known_failures));
+  std::optional<Rerun> rerun;
+  if (flags.has("--rerun-failed"))
+    rerun.emplace(flags.rerun_failed).fill_in(settings, flags.has("--seed"));
   report.seed = settings.seed;
-  report.shard = selection.shard;
+  report.settings = gate_settings_of(settings);
+  report.shard = chosen_shard(flags);
 
   const Layout layout = Layout::of_this_program();
   Session session(layout, std::move(settings));
   report.vms = session.describe_vms();
-  const std::vector<Run> plan = make_plan(flags.plan.cases(layout), session.vms(), selection,
-                                          session.builder(), stop_requested);
-  if (stop_requested()) throw Cancelled();
-  if (plan.empty()) std::fputs("deoptcheck: no run matches the paths and flags\n", stderr);
+  std::vector<Run> plan = whole_plan(flags, selection, layout, session, rerun);
+  report.plan = plan_hash(plan);
+  keep_shard(plan, report.shard);
 
   for (const Run& run : plan) console.expect(run.blank_result().case_name);
-  execute_plan(session, plan, flags.jobs, [&](size_t position, const RunResult& result) {
+  execute_plan(session, plan, flags.jobs, [&](size_t position, RunResult result) {
+    result.known_failure = known.find(result, report.vms);
     report.add(position, result);
     console.show(result);
     if (flags.fail_fast && exit_status(report) == 1) request_stop();
@@ -49,7 +110,9 @@ int run_gate(RunFlags& flags) {
     return prof::profile_this_run(flags.profile_directory);
   }
   const auto start = std::chrono::steady_clock::now();
-  flags.reports.require_writable();
+  if (flags.update && !flags.has("PATH"))
+    throw InputError("--update needs the PATH of the cases to change");
+  flags.reports.require_writable({flags.known_failures, flags.rerun_failed});
   catch_interrupts();
   flags.console.program = own_command();
   Console console(stdout, flags.console);
@@ -66,11 +129,23 @@ int run_gate(RunFlags& flags) {
   return flags.reports.write(report);
 }
 
+// git would take status 2 for a bad commit, and blame it.
+int run_for_bisect(RunFlags& flags) {
+  try {
+    const int status = run_gate(flags);
+    return status == 2 ? kBisectSkip : status;
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "deoptcheck: {}\n", printable(error.what()));
+    return kBisectSkip;
+  }
+}
+
 }  // namespace
 
 void add_run_command(CLI::App& app, Action& chosen) {
   CLI::App* command = app.add_subcommand("run", "Run cases and prove their deoptimizations");
   auto flags = std::make_shared<RunFlags>();
+  flags->command = command;
   flags->plan.add_to(*command);
   flags->vms.add_to(*command);
   flags->reports.add_to(*command);
@@ -79,13 +154,27 @@ void add_run_command(CLI::App& app, Action& chosen) {
       ->check(CLI::Range(1, 4096).description(""));
   command->add_flag("--allow-unproven", flags->allow_unproven,
                     "Unproven runs do not fail the gate");
+  command
+      ->add_option("--known-failures", flags->known_failures,
+                   "Red runs listed here do not fail the gate")
+      ->type_name("FILE");
+  command
+      ->add_option("--rerun-failed", flags->rerun_failed,
+                   "Make only the runs that failed in these JSON results")
+      ->type_name("FILE");
   command->add_flag("--fail-fast", flags->fail_fast, "Stop at the first red run");
+  command->add_flag("--bisect", flags->bisect,
+                    "For git bisect run: exit with 125, not 2, if the VM cannot be tested");
+  command->add_flag("--update", flags->update,
+                    "First write the reference interpreter's results into the cases");
   command->add_flag("--coverage", flags->console.coverage, "Show each sweep's coverage by method");
   command->add_flag("--profile", flags->profile, "Record with perf, and show which code ran");
   command->add_option("--profile-dir", flags->profile_directory, "Also keep the recording here")
       ->type_name("DIR");
   command->add_flag("-v,--verbose", flags->console.verbose, "Show every run");
-  command->callback([&chosen, flags] { chosen = [flags] { return run_gate(*flags); }; });
+  command->callback([&chosen, flags] {
+    chosen = [flags] { return flags->bisect ? run_for_bisect(*flags) : run_gate(*flags); };
+  });
 }
 
 }  // namespace deoptcheck::runner

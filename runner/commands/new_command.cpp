@@ -1,0 +1,43 @@
+#include <fmt/format.h>
+
+#include "harness/cases/discovery.h"
+#include "runner/commands/commands.h"
+#include "runner/commands/report_flags.h"
+#include "support/error.h"
+#include "support/layout.h"
+
+namespace deoptcheck::runner {
+namespace {
+
+int make_case(const fs::path& directory) {
+  if (directory.empty()) throw InputError("new: the case needs a name");
+  if (fs::exists(directory) && !(fs::is_directory(directory) && fs::is_empty(directory))) {
+    throw InputError(directory.string() + ": is already there");
+  }
+  const fs::path model = Layout::of_this_program().data("new-case");
+  const std::vector<fs::path> files = files_below(model, {});
+  if (files.empty()) throw InputError(model.string() + ": is missing from this installation");
+  for (const fs::path& file : files) {
+    const fs::path copy = directory / file.lexically_relative(model);
+    std::error_code error;
+    fs::create_directories(copy.parent_path(), error);
+    if (error) throw InputError(copy.parent_path().string() + ": " + error.message());
+    write_file(copy, read_file(file, kMiB));
+    fmt::print("wrote {}\n", printable(copy.string()));
+  }
+  const fs::path argument = directory.string().starts_with('-') ? "." / directory : directory;
+  fmt::print("run it: {} run {}\n", own_command(), printable(shell_quote(argument.string())));
+  return 0;
+}
+
+}  // namespace
+
+void add_new_command(CLI::App& app, Action& chosen) {
+  CLI::App* command = app.add_subcommand("new", "Make a working case to start from");
+  auto directory = std::make_shared<fs::path>();
+  command->add_option("NAME", *directory, "The case's directory")->type_name("")->required();
+  command->callback(
+      [&chosen, directory] { chosen = [directory] { return make_case(*directory); }; });
+}
+
+}  // namespace deoptcheck::runner

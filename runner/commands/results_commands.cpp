@@ -1,0 +1,93 @@
+// The commands that work on saved results.
+
+#include "results/comparison_text.h"
+#include "results/json_reader.h"
+#include "results/merge.h"
+#include "runner/commands/commands.h"
+#include "runner/commands/report_flags.h"
+
+namespace deoptcheck::runner {
+namespace {
+
+struct SavedResultsFlags {
+  std::vector<fs::path> files;
+  ReportFlags reports;
+};
+
+struct CompareFlags {
+  fs::path base;
+  fs::path changed;
+  fs::path markdown;
+};
+
+int show_and_write(const Report& report, const ReportFlags& reports) {
+  Console::Options options;
+  options.program = own_command();
+  if (!reports.writes_to_stdout()) Console(stdout, options).replay(report);
+  return reports.write(report);
+}
+
+int compare_files(const CompareFlags& flags) {
+  if (!flags.markdown.empty()) require_separate_output(flags.markdown, {flags.base, flags.changed});
+  const Report base = read_json_report(flags.base);
+  const Comparison comparison =
+      compare_reports(base, read_json_report(flags.changed), own_command());
+  std::fputs(comparison_text(comparison).c_str(), stdout);
+  std::fflush(stdout);
+  if (!flags.markdown.empty()) write_file(flags.markdown, comparison_markdown(comparison));
+  return exit_status(comparison);
+}
+
+void add_report_command(CLI::App& app, Action& chosen) {
+  CLI::App* command =
+      app.add_subcommand("report", "Show saved results, or write them in another format");
+  auto flags = std::make_shared<SavedResultsFlags>();
+  command->add_option("FILE", flags->files.emplace_back(), "Results from run --json")
+      ->type_name("")
+      ->required();
+  flags->reports.add_to(*command);
+  command->callback([&chosen, flags] {
+    chosen = [flags] {
+      flags->reports.require_writable(flags->files);
+      return show_and_write(read_json_report(flags->files.front()), flags->reports);
+    };
+  });
+}
+
+void add_merge_command(CLI::App& app, Action& chosen) {
+  CLI::App* command = app.add_subcommand("merge", "Join the results of a gate's shards");
+  auto flags = std::make_shared<SavedResultsFlags>();
+  command->add_option("FILE", flags->files, "Each shard's results, from run --json")
+      ->type_name("")
+      ->required();
+  flags->reports.add_to(*command);
+  command->callback([&chosen, flags] {
+    chosen = [flags] {
+      flags->reports.require_writable(flags->files);
+      return show_and_write(merge_shards(flags->files), flags->reports);
+    };
+  });
+}
+
+void add_compare_command(CLI::App& app, Action& chosen) {
+  CLI::App* command =
+      app.add_subcommand("compare", "Compare results with a baseline, and fail on a regression");
+  auto flags = std::make_shared<CompareFlags>();
+  command->add_option("BASE", flags->base, "Results from before the change")
+      ->type_name("")
+      ->required();
+  command->add_option("NEW", flags->changed, "Results from after it")->type_name("")->required();
+  command->add_option("--markdown", flags->markdown, "Write a summary for a pull request")
+      ->type_name("FILE");
+  command->callback([&chosen, flags] { chosen = [flags] { return compare_files(*flags); }; });
+}
+
+}  // namespace
+
+void add_results_commands(CLI::App& app, Action& chosen) {
+  add_report_command(app, chosen);
+  add_merge_command(app, chosen);
+  add_compare_command(app, chosen);
+}
+
+}  // namespace deoptcheck::runner

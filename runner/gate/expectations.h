@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/execute/session.h"
+
+namespace deoptcheck::runner {
+
+// Makes the planned checks and programs expect what the reference interpreter gives, and says what
+// changed. Throws InputError, before any file is written, if one of them has no single answer.
+std::vector<std::string> update_expectations(Session& session, const std::vector<Run>& plan);
+
+}  // namespace deoptcheck::runner

@@ -1,0 +1,126 @@
+#include "runner/gate/known_failures.h"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace deoptcheck::runner {
+namespace {
+
+// The numbers at the start of "17.0.15-ea", and whether they were all of it.
+std::pair<std::vector<int>, bool> version_numbers(std::string_view text) {
+  std::vector<int> numbers;
+  for (const std::string_view part : split(text, '.')) {
+    int number = 0;
+    const auto [stop, error] = std::from_chars(part.data(), part.data() + part.size(), number);
+    if (error != std::errc() || number < 0) return {numbers, false};
+    numbers.push_back(number);
+    if (stop != part.data() + part.size()) return {numbers, false};
+  }
+  return {numbers, true};
+}
+
+std::vector<int> read_version_bound(const JsonNode* json) {
+  if (json == nullptr) return {};
+  const auto [numbers, is_whole] = version_numbers(trim(json->text()));
+  if (!is_whole || numbers.empty() || numbers.front() < 2) {
+    json->fail_expecting(R"(a version as reports give it, such as 21, "17.0.15" or "8.0.472")");
+  }
+  return numbers;
+}
+
+// Over as many numbers as the bound has, so that every 21.x is at most 21.
+std::strong_ordering against_bound(std::vector<int> version, const std::vector<int>& bound) {
+  version.resize(bound.size());
+  return version <=> bound;
+}
+
+std::string read_entry_text(const JsonNode* json) {
+  if (json == nullptr) return "";
+  if (trim(json->string()).empty()) json->fail_expecting("some text");
+  return std::string(trim(json->string()));
+}
+
+template <typename Kind>
+std::vector<Kind> read_entry_kinds(const JsonNode* list) {
+  if (list == nullptr) return {};
+  if (list->elements().empty()) list->fail("the list is empty, so the entry would cover nothing");
+  std::vector<Kind> kinds;
+  for (const JsonNode& name : list->elements()) {
+    const std::optional<Kind> kind = kind_named<Kind>(name.string());
+    if (!kind) name.fail_expecting(fmt::format("one of {}", fmt::join(kNames<Kind>, ", ")));
+    kinds.push_back(*kind);
+  }
+  return kinds;
+}
+
+template <typename Kind>
+bool leaves_in(const std::vector<Kind>& kinds, std::optional<Kind> kind) {
+  return kinds.empty() || std::ranges::find(kinds, kind) != kinds.end();
+}
+
+}  // namespace
+
+KnownFailures::Entry::Entry(const JsonNode& json) {
+  json.allow_keys({"case", "reason", "check", "tiers", "triggers", "verdicts", "optionSet", "vm",
+                   "minVersion", "maxVersion"});
+  label = {json.place(), read_entry_text(&json.at("reason"))};
+  case_glob = read_entry_text(&json.at("case"));
+  check = read_entry_text(json.find("check"));
+  option_set = read_entry_text(json.find("optionSet"));
+  tiers = read_entry_kinds<Tier>(json.find("tiers"));
+  triggers = read_entry_kinds<Trigger>(json.find("triggers"));
+  verdicts = read_entry_kinds<Verdict>(json.find("verdicts"));
+  if (!std::ranges::all_of(verdicts, is_red)) {
+    json.at("verdicts").fail("only fail, crash, timeout and unproven can be known failures");
+  }
+  vm = lowercase(read_entry_text(json.find("vm")));
+  if (!vm.empty() && vm != "hotspot" && vm != "zero" && vm != "art") {
+    json.at("vm").fail_expecting("hotspot, zero or art");
+  }
+  min_version = read_version_bound(json.find("minVersion"));
+  max_version = read_version_bound(json.find("maxVersion"));
+  if (std::is_gt(against_bound(min_version, max_version))) {
+    json.at("maxVersion").fail(R"(it is below "minVersion")");
+  }
+}
+
+// A group's name covers the cases in it, as it does for --filter.
+bool KnownFailures::Entry::covers(const RunResult& result) const {
+  return (case_glob == result.case_name ||
+          ::fnmatch(case_glob.c_str(), result.case_name.c_str(), FNM_LEADING_DIR) == 0) &&
+         (check.empty() || check == result.check) &&
+         (option_set.empty() || option_set == result.option_set) && leaves_in(tiers, result.tier) &&
+         leaves_in(triggers, result.trigger);
+}
+
+bool KnownFailures::Entry::covers(const VmDescription& described) const {
+  const std::vector<int> version = version_numbers(described.version).first;
+  if (version.empty() && !(min_version.empty() && max_version.empty())) return false;
+  return (vm.empty() || described.id.starts_with(vm + '-')) &&
+         std::is_gteq(against_bound(version, min_version)) &&
+         std::is_lteq(against_bound(version, max_version));
+}
+
+KnownFailures::KnownFailures(const JsonNode& file) {
+  file.allow_keys({"knownFailures", "$schema"});
+  for (const JsonNode& entry : file.at("knownFailures").elements()) entries_.emplace_back(entry);
+}
+
+std::optional<KnownFailure> KnownFailures::find(const RunResult& result,
+                                                const std::vector<VmDescription>& vms) const {
+  const bool is_pass = result.verdict == Verdict::kPass;
+  const auto vm = std::ranges::find(vms, result.vm, &VmDescription::id);
+  if (vm == vms.end() || !(is_pass || is_red(result.verdict))) return std::nullopt;
+  for (const Entry& entry : entries_) {
+    if (entry.covers(result) && entry.covers(*vm) &&
+        (is_pass || leaves_in(entry.verdicts, std::optional(result.verdict)))) {
+      return entry.label;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace deoptcheck::runner

@@ -1,0 +1,63 @@
+#include "runner/gate/sharding.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cstdlib>
+
+#include "support/error.h"
+#include "support/hash.h"
+
+namespace deoptcheck::runner {
+namespace {
+
+std::string shard_variable(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  return std::string(trim(value != nullptr ? value : ""));
+}
+
+int shard_number(const std::string& text) {
+  int number = 0;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && stop == text.data() + text.size() ? number : -1;
+}
+
+}  // namespace
+
+std::optional<Shard> shard_from_environment() {
+  for (const std::string prefix : {"TEST_", "GTEST_"}) {
+    const std::string index = shard_variable(prefix + "SHARD_INDEX");
+    const std::string count = shard_variable(prefix + "TOTAL_SHARDS");
+    if (index.empty() && count.empty()) continue;
+    const Shard shard{shard_number(index), shard_number(count)};
+    if (shard.index < 0 || shard.index >= shard.count) {
+      throw InputError(fmt::format(
+          R"({0}SHARD_INDEX is "{1}" and {0}TOTAL_SHARDS is "{2}": both must be numbers, )"
+          "with the index from 0 to one less than the total",
+          prefix, index, count));
+    }
+    const std::string status_file = shard_variable(prefix + "SHARD_STATUS_FILE");
+    if (!status_file.empty()) write_file(status_file, "");
+    return shard;
+  }
+  return std::nullopt;
+}
+
+std::string plan_hash(const std::vector<Run>& plan) {
+  Hash hash;
+  for (const Run& run : plan) {
+    const RunResult names = run.blank_result();
+    hash.add(fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n", names.case_name, names.check, names.option_set,
+                         name_of(names.tier), name_of(names.trigger), names.repetition));
+  }
+  return hash.hex();
+}
+
+void keep_shard(std::vector<Run>& plan, Shard shard) {
+  std::vector<Run> kept;
+  for (size_t i = shard.index; i < plan.size(); i += shard.count)
+    kept.push_back(std::move(plan[i]));
+  plan = std::move(kept);
+}
+
+}  // namespace deoptcheck::runner

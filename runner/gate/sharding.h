@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/plan/plan.h"
+
+namespace deoptcheck::runner {
+
+// The shard that GoogleTest's or Bazel's variables ask for. It also makes the file by which they
+// learn that the program has obeyed. Throws InputError.
+std::optional<Shard> shard_from_environment();
+
+// Equal for two plans with the same runs in the same order, on whichever machine.
+std::string plan_hash(const std::vector<Run>& plan);
+
+void keep_shard(std::vector<Run>& plan, Shard shard);
+
+}  // namespace deoptcheck::runner

@@ -1,0 +1,139 @@
+#include <nlohmann/json.hpp>
+
+#include "support/text.h"
+#include "testing/testing.h"
+
+namespace deoptcheck::test {
+namespace {
+
+class GateCommands : public ::testing::Test {
+ protected:
+  // Runs a line of bash in the sandbox, with the program on PATH and $CASE a case with two checks.
+  std::string shell(const std::string& line, int status) const {
+    const CommandOutput output = run_command(
+        {.argv = {"bash", "-c", R"(cd "$BOX" && PATH=$BIN:$PATH && )" + line},
+         .set_environment = {
+             "BOX=" + box_.path().string(), "BIN=" + program().parent_path().string(),
+             "JAVA_HOME=" + default_jdk().string(), "XDG_CACHE_HOME=" + (box_ / "cache").string(),
+             "CASE=" + (source_dir() / "tests/reports/planted").string()}});
+    EXPECT_EQ(output.status.code, status) << line << '\n' << output.text;
+    return output.text;
+  }
+
+  nlohmann::json saved(const char* name) const {
+    nlohmann::json json = nlohmann::json::parse(box_.read(name));
+    json["summary"].erase("seconds");
+    for (nlohmann::json& result : json["results"]) result.erase("seconds");
+    return json;
+  }
+
+  Sandbox box_;
+};
+
+TEST_F(GateCommands, AChangeIsComparedReproducedListedAndRunAgain) {
+  shell(R"(deoptcheck run "$CASE" --json base.json)", 0);
+  EXPECT_THAT(
+      shell(R"(deoptcheck run "$CASE" --vm-option=-Dfault=1 --repeat 2 --json new.json)", 1),
+      HasSubstr("steady, red 2 of 2 times: planted  faulty(1)  baseline, inside"));
+  const std::string changes = shell("deoptcheck compare base.json new.json --markdown c.md", 1);
+  EXPECT_THAT(changes, HasSubstr("== new failures (2)\nplanted  faulty(1)  interpreter, inside"));
+  EXPECT_THAT(box_.read("c.md"), HasSubstr("### new failures (2)"));
+  const size_t command = changes.find("deoptcheck run ");
+  EXPECT_THAT(shell(changes.substr(command, changes.find('\n', command) - command), 1),
+              HasSubstr("expected  2\n  actual    3"));
+  EXPECT_THAT(shell("deoptcheck compare new.json base.json", 0), HasSubstr("== fixed (2)"));
+
+  // The saved options are used again, or this would be green.
+  EXPECT_THAT(shell("deoptcheck run --rerun-failed new.json", 1), HasSubstr("RED: 4 fail;"));
+  EXPECT_THAT(shell("deoptcheck run --rerun-failed new.json --vm-option=-Dfault=0", 0),
+              HasSubstr("GREEN: 4 pass;"));
+  EXPECT_THAT(shell("deoptcheck run --rerun-failed new.json --json new.json", 2),
+              HasSubstr("is also an input"));
+  EXPECT_THAT(
+      shell("sed s/faulty/gone/g new.json >old.json; deoptcheck run --rerun-failed old.json", 2),
+      HasSubstr("the plan no longer has it"));
+
+  box_.write("known.json",
+             R"json({"knownFailures": [{"case": "planted", "check": "faulty(1)", "reason": "open"},
+                                   {"case": "planted", "reason": "closed"}]})json");
+  const std::string known = shell(
+      R"(deoptcheck run "$CASE" --vm-option=-Dfault=1 --known-failures known.json --json k.json)",
+      0);
+  EXPECT_THAT(known, HasSubstr("GREEN: 2 pass, 2 fail (2 known)"));
+  EXPECT_THAT(known, ::testing::ContainsRegex("now passes on .*known.json:2:[0-9]+: closed"));
+  shell("deoptcheck report k.json", 0);
+  EXPECT_THAT(shell("deoptcheck report new.json --html r.html --junit r.xml", 1),
+              HasSubstr("FAIL planted"));
+  EXPECT_THAT(box_.read("r.html"), HasSubstr("return n + 1 + FAULT;"));
+}
+
+TEST_F(GateCommands, ShardsFromFlagsAndVariablesMergeIntoTheWholeGate) {
+  shell(R"(deoptcheck run "$CASE" --json whole.json)", 0);
+  shell(
+      R"(GTEST_TOTAL_SHARDS=9 GTEST_SHARD_INDEX=8 deoptcheck run "$CASE" --shard 0/3 --json 0.json)",
+      0);
+  shell(R"(GTEST_TOTAL_SHARDS=3 GTEST_SHARD_INDEX=1 deoptcheck run "$CASE" --json 1.json)", 0);
+  shell(
+      R"(TEST_TOTAL_SHARDS=3 TEST_SHARD_INDEX=2 TEST_SHARD_STATUS_FILE=seen deoptcheck run "$CASE" --json 2.json)",
+      0);
+  EXPECT_TRUE(fs::exists(box_ / "seen"));
+  shell("deoptcheck merge 2.json 0.json 1.json --json merged.json", 0);
+  EXPECT_EQ(saved("merged.json"), saved("whole.json"));
+  EXPECT_THAT(shell("deoptcheck merge 0.json 1.json", 2), HasSubstr("shard 2/3 is missing"));
+  EXPECT_THAT(shell("GTEST_TOTAL_SHARDS=3 deoptcheck run", 2), HasSubstr("GTEST_SHARD_INDEX"));
+}
+
+TEST_F(GateCommands, BisectSkipsAVmThatDoesNotStartAndBlamesOneThatFails) {
+  shell(R"(deoptcheck run "$CASE" --vm-option=-XX:+NoSuchFlag)", 2);
+  shell(R"(deoptcheck run "$CASE" --bisect --vm-option=-XX:+NoSuchFlag)", 125);
+  shell(R"(deoptcheck run "$CASE" --bisect --vm not-built)", 125);
+  shell(R"(deoptcheck run "$CASE" --bisect --fail-fast --vm-option=-Dfault=1)", 1);
+}
+
+TEST_F(GateCommands, ANewCasePassesAndUpdateFillsItIn) {
+  shell("deoptcheck new 'my cases/first'", 0);
+  EXPECT_THAT(shell("deoptcheck new 'my cases/first'", 2), HasSubstr("is already there"));
+  shell("deoptcheck run 'my cases' --tier optimized --trigger inside", 0);
+  box_.write("my cases/hello/src/Main.java",
+             read_file(source_dir() / "tests/reports/Main.java", kMiB));
+  shell("sed -i s/55/56/ my*/first/case.json", 0);
+  const std::string update =
+      "deoptcheck run 'my cases' --tier interpreter --trigger around --update";
+  EXPECT_THAT(shell(update, 0), HasSubstr("sum(10) gives 55, not 56"));
+  EXPECT_THAT(box_.read("my cases/first/case.json"),
+              HasSubstr(R"("args": [100], "returns": 5050 })"));
+  EXPECT_EQ(box_.read("my cases/hello/expected-stdout.txt"), "hello\n");
+  EXPECT_THAT(shell(update, 0), Not(HasSubstr("updated")));
+  EXPECT_THAT(shell("deoptcheck run --update", 2), HasSubstr("needs the PATH"));
+}
+
+TEST_F(GateCommands, BashCompletesCommandsFlagsAndValues) {
+  const auto offers = [&](const std::string& words) {
+    return shell(
+        "source <(deoptcheck completion bash); COMP_WORDS=(deoptcheck " + words +
+            R"(); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _deoptcheck deoptcheck; echo -n "${COMPREPLY[*]}")",
+        0);
+  };
+  EXPECT_EQ(offers("mer"), "merge");
+  EXPECT_EQ(offers("trace con"), "convert");
+  EXPECT_EQ(offers("run --fail-fast --kno"), "--known-failures");
+  EXPECT_EQ(offers("run --tier osr,b"), "osr,baseline");
+  EXPECT_EQ(offers("run --trigger = sw"), "sweep");
+  EXPECT_EQ(offers("trace show --clock w"), "wall");
+  EXPECT_EQ(offers("run --json ''"), "");
+}
+
+TEST_F(GateCommands, TheManPageIsSoundAndHasEveryFlag) {
+  EXPECT_EQ(shell("deoptcheck man-page >page && groff -man -ww -z page", 0), "");
+  const std::string page = shell("groff -man -Tascii -P-cbou page", 0);
+  for (const std::string command : {"run", "compare", "trace convert"}) {
+    EXPECT_THAT(page, HasSubstr("deoptcheck " + command + ' '));
+    const std::string flags =
+        shell("deoptcheck " + command + " --help | grep -oe '--[a-z-]*' | grep -v help", 0);
+    for (const std::string_view flag : split(trim(flags), '\n'))
+      EXPECT_THAT(page, HasSubstr(std::string(flag)));
+  }
+}
+
+}  // namespace
+}  // namespace deoptcheck::test

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "results/report.h"
+#include "support/random.h"
+#include "testing/testing.h"
+
+namespace deoptcheck::test {
+
+inline RunResult sample_run(std::string name, Verdict verdict, int repetition = 0) {
+  RunResult result = result_named(
+      {std::move(name), "f(1)", "hotspot-17.0.15", "", Tier::kOptimized, Trigger::kSweep});
+  result.verdict = verdict;
+  result.repetition = repetition;
+  result.reproduce = "deoptcheck run " + result.case_name;
+  return result;
+}
+
+inline Report sample_report(const std::vector<RunResult>& results) {
+  Report report;
+  report.vms = {{results.empty() ? "hotspot-17.0.15" : results.front().vm, "/jdk", "17.0.15"}};
+  for (const RunResult& result : results) report.add(report.summary.runs(), result);
+  return report;
+}
+
+inline std::string hostile_text(Random& random) {
+  constexpr auto kPieces = std::to_array({"a", "\"", "\\", "</script>", "]]>", "````", "|", "\n",
+                                          "\x1b[2J", "é", "&", "{", "\"results\":["});
+  std::string text;
+  for (uint64_t n = random.below(6); n > 0; --n) text += kPieces.at(random.below(kPieces.size()));
+  return text;
+}
+
+// Every field is set in some of them.
+inline std::vector<RunResult> random_runs(uint64_t seed, size_t count) {
+  Random random(seed);
+  std::vector<RunResult> results;
+  while (results.size() < count) {
+    RunResult& result =
+        results.emplace_back(sample_run("case" + std::to_string(random.below(5)),
+                                        static_cast<Verdict>(random.below(7)), random.below(3)));
+    result.check = hostile_text(random);
+    result.message = hostile_text(random);
+    if (random.below(2) == 0) continue;
+    result.option_set = "g1";
+    result.expected = R"([9223372036854775807,{"throws":"E"}])";
+    result.actual = "-0.0";
+    result.tracing = TracingModes{};
+    result.deopts.push_back({"A.f(I)I", 3, Tier::kOsr, 2, "log", "null_check", "A.g()V", "A.java",
+                             7, random.below(2) == 0});
+    result.coverage.push_back({"A.f(I)I", 9, 5, 4, {{"not compiled", 1}}});
+    result.place = "in warm-up";
+    result.repeated_alone = true;
+    result.artifacts = {"/a/run.trace"};
+    if (random.below(2) == 0) result.known_failure = {"known.json:1:2", hostile_text(random)};
+  }
+  return results;
+}
+
+}  // namespace deoptcheck::test

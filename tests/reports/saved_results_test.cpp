@@ -1,0 +1,294 @@
+#include <fmt/format.h>
+
+#include <functional>
+#include <nlohmann/json.hpp>
+
+#include "reports/samples.h"
+#include "results/comparison_text.h"
+#include "results/html_report.h"
+#include "results/json_reader.h"
+#include "results/json_report.h"
+#include "results/junit_report.h"
+#include "results/markdown_report.h"
+#include "results/merge.h"
+#include "results/notes.h"
+#include "runner/gate/case_editor.h"
+#include "runner/gate/known_failures.h"
+
+namespace deoptcheck::test {
+namespace {
+
+using enum Verdict;
+using ::testing::ElementsAre;
+
+std::vector<RunResult> runs_in(const Report& report) {
+  std::vector<RunResult> all;
+  report.results.for_each([&](const RunResult& result) { all.push_back(result); });
+  return all;
+}
+
+TEST(JsonReader, GivesBackWhatWasWrittenInAnyLayout) {
+  const Sandbox box;
+  for (uint64_t seed = 0; seed < 8; ++seed) {
+    Report report = sample_report(random_runs(seed, 4 * seed));
+    report.seed = UINT64_MAX - seed;
+    report.complete = seed % 2 == 0;
+    report.settings = {{"-Xmx1g"}, {{"g1", {"-XX:+UseG1GC"}}}, "/jdk", 1.5, 3, 4, 5};
+    write_json_report(report, box / "a.json");
+    write_json_report(read_json_report(box / "a.json"), box / "b.json");
+    EXPECT_EQ(box.read("a.json"), box.read("b.json"));
+    // Its keys are sorted, which puts "results" before "summary".
+    box.write("c.json", "\xEF\xBB\xBF" + nlohmann::json::parse(box.read("a.json")).dump(2));
+    EXPECT_TRUE(runs_in(read_json_report(box / "c.json")) == runs_in(report)) << seed;
+  }
+}
+
+TEST(JsonReader, RefusesDamagedFilesAndSaysWhere) {
+  const Sandbox box;
+  write_json_report(sample_report({sample_run("a", kFail), sample_run("b", kPass)}),
+                    box / "r.json");
+  const std::string good = box.read("r.json");
+  const auto error_for = [&](const std::string& text) {
+    return error_of([&] { read_json_report(box.write("bad.json", text)); });
+  };
+  const auto replaced = [&](const std::string& from, const std::string& to) {
+    return std::string(good).replace(good.rfind(from), from.size(), to);
+  };
+  for (size_t size = 0; size + 2 < good.size(); size += 37) {
+    EXPECT_THAT(error_for(good.substr(0, size)), HasSubstr("bad.json:"));
+  }
+  EXPECT_THAT(error_for(replaced(R"("verdict":"fail")", R"("verdict":"pass")")),
+              HasSubstr(R"(the summary counts 1 "pass", but the results hold 2)"));
+  EXPECT_THAT(error_for(replaced(R"("format": 1)", R"("format": 2)")),
+              HasSubstr("the format is 2"));
+  EXPECT_THAT(error_for("{\"results\":[\n{\"case\":\"a\",\"verdict\":\"ok\"}]}"),
+              HasSubstr(R"(bad.json:2: unknown verdict "ok")"));
+  EXPECT_THAT(error_for(R"({"results":[1]})"), HasSubstr("not a list of objects"));
+  EXPECT_THAT(error_for("[]"), HasSubstr("not results of deoptcheck"));
+  EXPECT_THAT(error_for(std::string(100'000, '[')), HasSubstr("nested deeper"));
+  EXPECT_THAT(error_of([&] { read_json_report(box.path()); }), HasSubstr("Is a directory"));
+}
+
+std::vector<fs::path> write_shards(
+    const Sandbox& box, const std::vector<RunResult>& runs, int count,
+    const std::function<void(Report&)>& change_last = [](Report&) {}) {
+  std::vector<fs::path> files;
+  for (int index = 0; index < count; ++index) {
+    std::vector<RunResult> own;
+    for (size_t i = index; i < runs.size(); i += count) own.push_back(runs[i]);
+    Report shard = sample_report(own);
+    shard.shard = {index, count};
+    if (index == count - 1) change_last(shard);
+    write_json_report(shard, files.emplace_back(box / fmt::format("{}.json", index)));
+  }
+  return files;
+}
+
+TEST(Merge, GivesTheFileOfOneRunFromShardsInAnyOrder) {
+  const Sandbox box;
+  for (int count = 1; count <= 6; ++count) {
+    const std::vector<RunResult> runs = random_runs(count, 23 - 3 * count);
+    std::vector<fs::path> files = write_shards(box, runs, count);
+    Random(count).shuffle(files);
+    write_json_report(merge_shards(files), box / "merged");
+    write_json_report(sample_report(runs), box / "whole");
+    EXPECT_EQ(box.read("merged"), box.read("whole"));
+  }
+}
+
+TEST(Merge, RefusesMissingDoubledAndForeignShards) {
+  const Sandbox box;
+  const std::vector<RunResult> runs(6, sample_run("a", kPass));
+  const std::vector<fs::path> files = write_shards(box, runs, 3);
+  EXPECT_THAT(error_of([&] {
+                merge_shards({files[0], files[2]});
+              }),
+              HasSubstr("shard 1/3 is missing"));
+  EXPECT_THAT(error_of([&] {
+                merge_shards({files[0], files[1], files[1]});
+              }),
+              HasSubstr("shard 1/3 is given twice"));
+  const auto error_with = [&](const std::function<void(Report&)>& change) {
+    return error_of([&] { merge_shards(write_shards(box, runs, 3, change)); });
+  };
+  EXPECT_THAT(error_with([](Report& shard) { shard.seed = 2; }), HasSubstr("another seed"));
+  EXPECT_THAT(error_with([](Report& shard) { shard.plan = "x"; }), HasSubstr("another plan"));
+  EXPECT_THAT(error_with([](Report& shard) { shard.vms[0].id = "x"; }),
+              HasSubstr("another list of VMs"));
+  EXPECT_THAT(error_with([](Report& shard) { shard.settings.site_budget = 1; }),
+              HasSubstr("another set of flags"));
+  EXPECT_EQ(exit_status(merge_shards(
+                write_shards(box, runs, 3, [](Report& shard) { shard.complete = false; }))),
+            2);
+}
+
+// Beside a run that passes in both.
+Comparison compare_runs(std::vector<RunResult> before, std::vector<RunResult> after) {
+  before.push_back(sample_run("other", kPass));
+  after.push_back(sample_run("other", kPass));
+  return compare_reports(sample_report(before), sample_report(after), "deoptcheck");
+}
+
+TEST(Compare, ExitsWithOneOnlyOnARegression) {
+  const std::vector<std::tuple<Verdict, Verdict, int, std::string>> table = {
+      {kPass, kFail, 1, "new failures"},      {kPass, kTimeout, 1, "new failures"},
+      {kUnproven, kCrash, 1, "new failures"}, {kSkipped, kFail, 1, "new failures"},
+      {kPass, kUnproven, 1, "lost proofs"},   {kPass, kSkipped, 1, "lost coverage"},
+      {kFail, kSkipped, 1, "lost coverage"},  {kPass, kError, 2, "new errors"},
+      {kFail, kFail, 0, "still failing"},     {kFail, kPass, 0, "fixed"}};
+  for (const auto& [was, is, status, heading] : table) {
+    const Comparison comparison = compare_runs({sample_run("a", was)}, {sample_run("a", is)});
+    EXPECT_EQ(exit_status(comparison), status) << heading;
+    EXPECT_THAT(comparison_text(comparison), HasSubstr("== " + heading + " (1)\na  f(1)"));
+  }
+  EXPECT_EQ(exit_status(compare_runs({sample_run("a", kPass)}, {})), 1);
+  EXPECT_EQ(exit_status(compare_runs({}, {sample_run("a", kPass)})), 0);
+  EXPECT_EQ(exit_status(compare_runs({}, {sample_run("a", kFail)})), 1);
+  EXPECT_EQ(exit_status(compare_runs({sample_run("a", kPass)},
+                                     {sample_run("a", kFail), sample_run("a", kPass, 1)})),
+            1);
+}
+
+TEST(Compare, FindsNoRegressionOfAGateAgainstItself) {
+  for (uint64_t seed = 0; seed < 10; ++seed) {
+    EXPECT_EQ(exit_status(compare_runs(random_runs(seed, 20), random_runs(seed, 20))), 0) << seed;
+  }
+}
+
+TEST(Compare, CountsLostSitesButNotThoseLeftOutForTime) {
+  const auto sweep = [](int proven, const char* reason) {
+    RunResult result = sample_run("a", kPass);
+    result.coverage.push_back({"A.f()V", 10, 10, proven, {{reason, 10 - proven}}});
+    return result;
+  };
+  EXPECT_THAT(comparison_text(compare_runs({sweep(10, "")}, {sweep(7, "without evidence")})),
+              HasSubstr("10 -> 7 sites proven"));
+  EXPECT_EQ(exit_status(compare_runs({sweep(10, "")}, {sweep(7, "left out for time")})), 0);
+  RunResult proven = sample_run("a", kPass);
+  proven.deopts.emplace_back();
+  EXPECT_THAT(comparison_text(compare_runs({proven}, {sample_run("a", kPass)})),
+              HasSubstr("== lost proofs"));
+}
+
+TEST(Compare, PairsVmsWhoseVersionChangedAndDistrustsUnfinishedGates) {
+  RunResult newer = sample_run("a", kPass);
+  newer.vm = "hotspot-21";
+  Report base = sample_report({sample_run("a", kPass)});
+  Report changed = sample_report({newer});
+  EXPECT_THAT(comparison_text(compare_reports(base, changed, "")),
+              HasSubstr("NO REGRESSION: 1 runs"));
+  changed.complete = false;
+  EXPECT_EQ(exit_status(compare_reports(base, changed, "")), 2);
+  changed.shard = {0, 2};
+  EXPECT_THAT(error_of([&] { compare_reports(base, changed, ""); }), HasSubstr("merge"));
+  base.complete = false;
+  EXPECT_THAT(error_of([&] { compare_reports(base, base, ""); }), HasSubstr("incomplete"));
+}
+
+TEST(Repeat, TellsFlakyFromSteadyAndStaysRed) {
+  const Report report =
+      sample_report({sample_run("a", kFail), sample_run("a", kCrash, 1), sample_run("b", kFail),
+                     sample_run("b", kPass, 1), sample_run("c", kPass), sample_run("c", kPass, 1)});
+  EXPECT_THAT(report_notes(report, 9), ElementsAre(HasSubstr("flaky, red 1 of 2 times: b"),
+                                                   HasSubstr("steady, red 2 of 2 times: a")));
+  EXPECT_EQ(exit_status(sample_report({sample_run("b", kFail), sample_run("b", kPass, 1)})), 1);
+}
+
+bool is_listed(const std::string& keys, Verdict verdict = kFail) {
+  const runner::KnownFailures known(
+      JsonNode::parse(R"({"knownFailures":[{"reason":"r",)" + keys + "}]}", "k.json"));
+  return known.find(sample_run("group/a", verdict), sample_report({}).vms).has_value();
+}
+
+TEST(KnownFailures, CoverOnlyTheirOwnRunsAndVms) {
+  const std::string any = R"("case":"*",)";
+  for (const std::string& keys : std::vector<std::string>{
+           R"("case":"group")", R"("CASE":" group/a ")", any + R"("minVersion":17,"maxVersion":17)",
+           any + R"("minVersion":"17.0.9","maxVersion":"17.0.15")",
+           any + R"("vm":"HotSpot","tiers":["optimized"])"}) {
+    EXPECT_TRUE(is_listed(keys)) << keys;
+  }
+  for (const std::string& keys : std::vector<std::string>{
+           R"("case":"gro")", any + R"("maxVersion":"17.0.9")", any + R"("minVersion":"17.0.15.1")",
+           any + R"("vm":"art")", any + R"("check":"g")", any + R"("tiers":["osr"])",
+           any + R"("triggers":["trap"])", any + R"("verdicts":["crash"])",
+           any + R"("optionSet":"g1")"}) {
+    EXPECT_FALSE(is_listed(keys)) << keys;
+  }
+  EXPECT_FALSE(is_listed(R"("case":"*")", kError));
+  for (const char* keys :
+       {R"("maxVersion":"17.x")", R"("minVersion":"1.8")", R"("minVersion":21,"maxVersion":17)",
+        R"("verdicts":["error"])", R"("tiers":[])", R"("tier":"osr")", R"("vm":"j9")"}) {
+    EXPECT_THAT(error_of([&] { is_listed(any + keys); }), HasSubstr("k.json:1:")) << keys;
+  }
+}
+
+TEST(KnownFailures, KeepTheGateGreenAndAreReportedOnceTheyPass) {
+  std::vector<RunResult> runs = {sample_run("a", kFail), sample_run("a2", kPass),
+                                 sample_run("b", kPass)};
+  runs[0].known_failure = runs[1].known_failure = KnownFailure{"k:1:1", "open"};
+  runs[2].known_failure = KnownFailure{"k:2:1", "closed"};
+  EXPECT_EQ(exit_status(sample_report(runs)), 0);
+  EXPECT_THAT(report_notes(sample_report(runs), 9), ElementsAre(HasSubstr("k:2:1: closed")));
+  EXPECT_EQ(exit_status(compare_runs({sample_run("a", kPass)}, {runs[0]})), 0);
+  runs.push_back(sample_run("c", kFail));
+  EXPECT_EQ(exit_status(sample_report(runs)), 1);
+}
+
+TEST(Junit, TotalsAgreeWithTheElements) {
+  const Sandbox box;
+  for (uint64_t seed = 0; seed < 4; ++seed) {
+    Report report = sample_report(random_runs(seed, 40));
+    report.allow_unproven = seed % 2 == 0;
+    report.complete = seed < 2;
+    write_junit_report(report, box / "r.xml");
+    const char* agree =
+        "//testsuite/@tests=count(//testcase) and //testsuite/@failures=count(//failure) and "
+        "//testsuite/@errors=count(//error) and //testsuite/@skipped=count(//skipped)";
+    EXPECT_EQ(trim(run_command({{"xmllint", "--xpath", agree, box / "r.xml"}}).text), "true");
+  }
+}
+
+TEST(Markdown, FitsAPullRequestAndKeepsTextInItsBlock) {
+  const Sandbox box;
+  std::vector<RunResult> runs(100, sample_run("a", kFail));
+  for (RunResult& run : runs) run.place = "\n```\n" + std::string(9000, 'x');
+  write_markdown_report(sample_report(runs), box / "r.md");
+  EXPECT_LE(box.read("r.md").size(), kMaxMarkdownBytes);
+  EXPECT_THAT(box.read("r.md"), HasSubstr("## deoptcheck: RED"));
+  EXPECT_THAT(box.read("r.md"), HasSubstr("````text\nfail: a  f(1)"));
+  EXPECT_THAT(box.read("r.md"), HasSubstr("94 more are in the full report"));
+}
+
+TEST(Html, HoldsEveryRunAsDataThatCannotEndItsElement) {
+  const Sandbox box;
+  box.write("case/src/deep/A.java", "class A {}\r\n// </script>");
+  std::vector<RunResult> runs = random_runs(1, 60);
+  for (RunResult& run : runs) run.case_path = box / "case";
+  write_html_report(sample_report(runs), box / "r.html");
+  const std::string page = box.read("r.html");
+  const size_t start = page.find(R"({"head":)");
+  const auto data = nlohmann::json::parse(page.substr(start, page.find('<', start) - start));
+  ASSERT_EQ(data["runs"].size(), runs.size());
+  for (size_t i = 0; i < runs.size(); ++i)
+    EXPECT_EQ(data["texts"][data["runs"][i][1].get<size_t>()], runs[i].check);
+  EXPECT_EQ(data["sources"][0]["lines"], nlohmann::json({"class A {}", "// </script>"}));
+  EXPECT_TRUE(data["sources"][0]["marks"].contains("7"));
+}
+
+TEST(CaseEditor, ChangesOnlyTheExpectations) {
+  const std::string before =
+      "\xEF\xBB\xBF{\"checks\": [ // é\r\n  {\"method\": \"a\", \"args\": [1] /* c */ },\r\n"
+      "  {\"Returns\": 1.50, \"method\": \"b\"}, {\"method\": \"c\", \"throws\": \"E\"},\r\n  "
+      "{\r\n    \"method\": \"d\"\r\n  }]}";
+  EXPECT_EQ(runner::with_expectations(
+                before, "f", {{0, {"7", ""}}, {1, {"", "E"}}, {2, {"[1]", ""}}, {3, {"null", ""}}}),
+            "\xEF\xBB\xBF{\"checks\": [ // é\r\n  {\"method\": \"a\", \"args\": [1], \"returns\": "
+            "7 /* c */ },\r\n"
+            "  {\"throws\": \"E\", \"method\": \"b\"}, {\"method\": \"c\", \"returns\": [1]},\r\n  "
+            "{\r\n    \"method\": \"d\",\r\n"
+            "    \"returns\": null\r\n  }]}");
+}
+
+}  // namespace
+}  // namespace deoptcheck::test
