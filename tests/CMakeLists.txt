@@ -16,7 +16,6 @@ function(deoptcheck_tests folder)
   string(REPLACE "/" "_" name ${folder}_tests)
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE deoptcheck_testing ${ARGN})
-  add_dependencies(${name} deoptcheck)
   gtest_discover_tests(${name} DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
 endfunction()
 
