@@ -107,6 +107,7 @@ void run_plan(const RunFlags& flags, Console& console, Report& report) {
 
 int run_gate(RunFlags& flags) {
   if ((flags.profile || !flags.profile_directory.empty()) && !prof::is_being_profiled()) {
+    if (flags.has("--target")) throw InputError("--profile records this machine, not a --target");
     return prof::profile_this_run(flags.profile_directory);
   }
   const auto start = std::chrono::steady_clock::now();
