@@ -13,7 +13,8 @@ namespace {
 constexpr const char* kRuntimeInstance = "_ZN3art7Runtime9instance_E";
 constexpr const char* kJitVtable = "_ZTVN3art3jit3JitE";
 constexpr const char* kCurrentThread = "_ZN3art6Thread14CurrentFromGdbEv";
-constexpr const char* kStopJit = "_ZN3art3jit3Jit4StopEv";
+// Merely stopped, the JIT would queue tasks until their classes filled the global reference table.
+constexpr const char* kStopJit = "_ZN3art3jit3Jit16DeleteThreadPoolEv";
 constexpr const char* kCreateProfile = "_ZN3art13ProfilingInfo6CreateEPNS_6ThreadEPNS_9ArtMethodEb";
 constexpr const char* kCompile = "_ZN3art3jit3Jit13CompileMethodEPNS_9ArtMethodEPNS_6ThreadEbb";
 constexpr const char* kCanInvoke = "_ZN3art3jit3Jit21CanInvokeCompiledCodeEPNS_9ArtMethodE";
