@@ -142,7 +142,9 @@ void CompiledBody::restore() {
     // The VM says whether a method has OSR code, but not for which of its loops.
     const bool is_known = tier_ != Tier::kOsr || member.info->loop_heads.size() == 1;
     if (member.is_refused || (is_known && vm_.is_compiled(member.method, tier_))) continue;
+    // A compilation can fail for a passing reason, such as a class that loads meanwhile.
     member.is_compiled = compile(member);
+    if (!member.is_compiled) member.is_compiled = compile(member);
     member.is_refused = !member.is_compiled;
   }
 }

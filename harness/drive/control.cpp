@@ -19,9 +19,7 @@ const CaseIndex& control_index() {
   return index;
 }
 
-}  // namespace
-
-Control run_control(Driver& driver) {
+Control try_control(Driver& driver) {
   Vm& vm = driver.vm();
   const Tier tier = quickest_tier(vm);
   const VmMethod& method = driver.control_method();
@@ -33,6 +31,20 @@ Control run_control(Driver& driver) {
   driver.call_control_method();
   witness.stop_after_call();
   return witness.take_testimony().proven.empty() ? Control::kNoEvidence : Control::kDeoptimized;
+}
+
+}  // namespace
+
+// The method's code is old and rarely runs, so the VM may flush it between the check and the call.
+// A thread that is stuck in the interpreter fails every time.
+Control run_control(Driver& driver) {
+  constexpr int kTries = 3;
+  Control control = try_control(driver);
+  for (int tries = 1; tries < kTries && control != Control::kDeoptimized; ++tries) {
+    driver.vm().discard_code(driver.control_method());
+    control = try_control(driver);
+  }
+  return control;
 }
 
 }  // namespace deoptcheck

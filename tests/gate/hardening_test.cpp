@@ -151,10 +151,11 @@ TEST_F(Hardening, TheShimAndWorkerPassTheVmsJniChecks) {
   const std::string printed = sandbox.read("vm.log");
   const std::vector<std::string_view> lines = split(printed, '\n');
   for (size_t i = 0; i + 1 < lines.size(); ++i) {
-    // Some of the JDK's own natives make too many local references.
-    const std::string_view native = trim(lines[i + 1]);
-    const bool is_the_jdks = native.starts_with("at java.") || native.starts_with("at jdk.");
-    if (is_the_jdks && lines[i].starts_with("WARNING: JNI local refs")) continue;
+    // The JDK's own natives make too many local references, and event callbacks inherit the count.
+    const std::string_view top = trim(lines[i + 1]);
+    const bool is_ours = !top.starts_with("at ") || top.starts_with("at deoptcheck.") ||
+                         top.starts_with("at dalvik.");
+    if (!is_ours && lines[i].starts_with("WARNING: JNI local refs")) continue;
     ASSERT_THAT(std::string(lines[i]), Not(HasSubstr("WARNING"))) << lines[i + 1];
   }
   EXPECT_THAT(printed, HasSubstr("-Xcheck:jni"));

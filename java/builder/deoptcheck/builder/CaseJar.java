@@ -125,8 +125,10 @@ final class CaseJar {
       ClassNode type, MethodNode method, CodeLayout layout, SweepVariant.Sites sites) {
     Instructions code = new Instructions(method);
     List<Integer> unhooked = new ArrayList<>();
-    for (int i = sites.hooked.nextClearBit(0); i < sites.count; i = sites.hooked.nextClearBit(i + 1)) {
-      unhooked.add(i);
+    for (int i = 0; i < sites.count; i++) {
+      if (!sites.hooked.get(i)) {
+        unhooked.add(i);
+      }
     }
     return new JsonObject()
         .put("className", type.name.replace('/', '.'))

@@ -24,7 +24,8 @@ final class Lambdas {
       for (MethodNode method : new ArrayList<>(host.methods)) {
         for (AbstractInsnNode instruction : method.instructions.toArray()) {
           if (isLambda(instruction)) {
-            LambdaClass lambda = new LambdaClass(host, (InvokeDynamicInsnNode) instruction, count++);
+            LambdaClass lambda =
+                new LambdaClass(host, (InvokeDynamicInsnNode) instruction, count++);
             lambda.addBridgeToHost();
             classes.put(lambda.name(), lambda.toBytes());
             method.instructions.set(instruction, lambda.factoryCall());

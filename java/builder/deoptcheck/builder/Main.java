@@ -19,7 +19,9 @@ public final class Main {
     for (Job job = Job.read(jobs); job != null; job = Job.read(jobs)) {
       String answer;
       try {
-        answer = (job.runtime ? DexJar.writeRuntime(job) : new CaseJar(job, compiler).write()).toString();
+        JsonObject built =
+            job.runtime ? DexJar.writeRuntime(job) : new CaseJar(job, compiler).write();
+        answer = built.toString();
       } catch (BadCase | IOException e) {
         answer = new JsonObject().put("error", e.getMessage()).toString();
       } catch (RuntimeException | StackOverflowError e) {

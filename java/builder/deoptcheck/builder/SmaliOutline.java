@@ -25,7 +25,8 @@ final class SmaliOutline {
   private static final Pattern FIELD = Pattern.compile("\\.field\\s+(.*\\s)?(\\S+):([^\\s=]+).*");
   private static final Pattern METHOD = Pattern.compile("\\.method\\s+(.*\\s)?(\\S+)(\\(\\S+).*");
   private static final Pattern CALL = Pattern.compile("invoke-.*\\sL([^;]+);->([^(]+)([^\\s,]+).*");
-  private static final Pattern STRING = Pattern.compile("(?:const-string|\\.source)[^\"]*\"(.*)\".*");
+  private static final Pattern STRING =
+      Pattern.compile("(?:const-string|\\.source)[^\"]*\"(.*)\".*");
 
   private final ClassNode type = new ClassNode();
   private MethodNode method;
