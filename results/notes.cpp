@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <set>
 
@@ -25,7 +26,7 @@ std::vector<RepeatedFailure> repeated_failures(const Report& report) {
   for (const auto& [key, run] : runs) {
     if (run.runs > 1) repeated.push_back({key, run.red, run.runs});
   }
-  std::ranges::stable_partition(repeated, &RepeatedFailure::is_flaky);
+  std::stable_partition(repeated.begin(), repeated.end(), std::mem_fn(&RepeatedFailure::is_flaky));
   return repeated;
 }
 

@@ -98,7 +98,7 @@ struct RunKey {
   std::optional<Tier> tier;
   std::optional<Trigger> trigger;
 
-  auto operator<=>(const RunKey&) const = default;
+  auto operator<=>(const RunKey&) const = default;  // NOLINT(modernize-use-nullptr): no pointers
 };
 RunKey key_of(const RunResult& result);
 // A result with these names, and no verdict yet.

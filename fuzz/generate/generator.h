@@ -6,7 +6,7 @@
 
 namespace deoptcheck::fuzz {
 
-struct Program {
+struct Program {  // NOLINT(bugprone-exception-escape): moving JSON does not throw
   CaseFiles files;
   bool runs_long = true;  // long enough for another thread to catch it in a loop
   bool is_mutant = false;

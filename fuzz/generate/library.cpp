@@ -32,7 +32,10 @@ struct Draft {
 };
 
 std::string bound(std::string text, const Bindings& bindings) {
-  for (const auto& [name, value] : bindings) text = replace_word(text, '$' + name, value);
+  for (const auto& [name, value] : bindings) {
+    const std::string word = '$' + name;
+    text = replace_word(text, word, value);
+  }
   return text;
 }
 

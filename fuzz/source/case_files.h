@@ -12,8 +12,8 @@ namespace deoptcheck::fuzz {
 using Description = nlohmann::ordered_json;
 
 // A case in memory, where it can be changed.
-struct CaseFiles {
-  Description description;                     // case.json
+struct CaseFiles {          // NOLINT(bugprone-exception-escape): moving JSON does not throw
+  Description description;  // case.json
   std::map<std::string, std::string> sources;  // by their paths below src/
   std::optional<std::string> expected_stdout;
 

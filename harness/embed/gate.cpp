@@ -52,7 +52,7 @@ embed::Verdict public_verdict(Verdict verdict) {
 
 }  // namespace
 
-struct __attribute__((visibility("hidden"))) embed::Gate::State {
+struct embed::Gate::State {
   State(const Layout& layout, Settings settings)
       : session(layout, std::move(settings)), executor(session) {}
 

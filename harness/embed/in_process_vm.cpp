@@ -106,7 +106,7 @@ embed::Value public_value(const Value& value) {
 
 }  // namespace
 
-struct __attribute__((visibility("hidden"))) embed::Method::State {
+struct embed::Method::State {
   std::string name;
   Signature signature;
   JavaClass holder;

@@ -37,6 +37,7 @@ std::string with_expectations(std::string_view bytes, const std::string& file,
   const JsonNode json = JsonNode::parse(bytes, file);
   std::string text = decode_text(bytes);
   // From the end, so that the places before an edit stay right.
+  // NOLINTNEXTLINE(modernize-loop-convert): clang 14 cannot compile libstdc++'s views.
   for (auto edit = outcomes.rbegin(); edit != outcomes.rend(); ++edit) {
     set_expectation(text, json.at("checks").elements().at(edit->first), edit->second);
   }

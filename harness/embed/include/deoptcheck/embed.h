@@ -57,7 +57,7 @@ class Gate {
   Result run(std::size_t index);
 
  private:
-  struct State;
+  struct __attribute__((visibility("hidden"))) State;
   std::unique_ptr<State> state_;
 };
 
@@ -104,7 +104,7 @@ class Method {
 
  private:
   friend class Vm;
-  struct State;
+  struct __attribute__((visibility("hidden"))) State;
   explicit Method(std::shared_ptr<const State> state) : state_(std::move(state)) {}
   std::shared_ptr<const State> state_;
 };
