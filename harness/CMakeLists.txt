@@ -1,7 +1,7 @@
 # Two halves: one prepares and judges runs, and one makes them, in a process with a VM.
 set(in_vm_folders "vm|hotspot|art|drive|triggers|worker")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-list(FILTER sources EXCLUDE REGEX "^embed/|/main\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "^(embed|test_library)/|/main\\.cpp$")
 set(in_vm_sources ${sources})
 list(FILTER sources EXCLUDE REGEX "^(${in_vm_folders})/")
 list(FILTER in_vm_sources INCLUDE REGEX "^(${in_vm_folders})/")
@@ -37,5 +37,19 @@ set_target_properties(deoptcheck-worker-jni PROPERTIES OUTPUT_NAME deoptcheck-wo
                       BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
 add_dependencies(deoptcheck-worker deoptcheck-worker-jni)
 install(TARGETS deoptcheck-worker deoptcheck-worker-jni DESTINATION lib/deoptcheck)
+
+# The natives of ART's tests. A test loads one name or the other.
+file(GLOB test_library_sources CONFIGURE_DEPENDS test_library/*.cpp)
+add_library(arttest MODULE ${test_library_sources})
+target_link_libraries(arttest PRIVATE deoptcheck_in_vm)
+target_link_options(arttest PRIVATE LINKER:--as-needed LINKER:--no-undefined)
+deoptcheck_private_cxx_runtime(arttest)
+set_target_properties(arttest PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${DEOPTCHECK_LIB_DIR}
+                      BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
+file(MAKE_DIRECTORY ${DEOPTCHECK_LIB_DIR})
+file(CREATE_LINK libarttest.so ${DEOPTCHECK_LIB_DIR}/libarttestd.so SYMBOLIC)
+add_dependencies(deoptcheck-worker arttest)
+install(TARGETS arttest DESTINATION lib/deoptcheck)
+install(FILES ${DEOPTCHECK_LIB_DIR}/libarttestd.so DESTINATION lib/deoptcheck)
 
 add_subdirectory(embed)

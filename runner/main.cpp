@@ -16,6 +16,7 @@ int dispatch(int argc, char** argv) {
   app.require_subcommand(1);
   Action chosen;
   add_run_command(app, chosen);
+  add_run_test_command(app, chosen);
   add_list_command(app, chosen);
   add_doctor_command(app, chosen);
   add_new_command(app, chosen);
@@ -26,6 +27,7 @@ int dispatch(int argc, char** argv) {
   add_reduce_command(app, chosen);
   add_manual_commands(app, chosen);
   if (const std::optional<int> status = complete_if_asked(app, argc, argv)) return *status;
+  if (const std::optional<int> status = run_test_if_asked(app, chosen, argc, argv)) return *status;
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "harness/art/jit_control.h"
+#include "harness/execute/art_home.h"
 #include "harness/protocol/worker_files.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -25,45 +26,22 @@ fs::path first_present(std::initializer_list<fs::path> paths) {
   return {};
 }
 
-// A device's environment already says all this.
-void describe_host_build(const fs::path& home, const fs::path& directory, Words& options) {
-  ::setenv("ANDROID_ROOT", home.c_str(), 1);
-  ::setenv("ANDROID_DATA", directory.c_str(), 1);
-  for (const auto& [variable, module] : {std::pair{"ANDROID_RUNTIME_ROOT", "com.android.runtime"},
-                                         {"ANDROID_ART_ROOT", "com.android.art"},
-                                         {"ANDROID_I18N_ROOT", "com.android.i18n"},
-                                         {"ANDROID_TZDATA_ROOT", "com.android.tzdata"}}) {
-    ::setenv(variable, (home / module).c_str(), 1);
-  }
-  Words jars;
-  for (const std::string name : {"core-oj", "core-libart", "okhttp", "bouncycastle", "apache-xml",
-                                 "core-icu4j", "conscrypt"}) {
-    const fs::path jar = first_present({home / "apex/com.android.art/javalib" / (name + ".jar"),
-                                        home / "apex/com.android.i18n/javalib" / (name + ".jar"),
-                                        home / "framework" / (name + "-hostdex.jar")});
-    if (!jar.empty()) jars.push_back(jar);
-  }
-  if (jars.empty()) throw VmError(home.string() + " has no framework/core-oj-hostdex.jar");
-  options.push_back(fmt::format("-Xbootclasspath:{}", fmt::join(jars, ":")));
-  // Without that image the runtime interprets its library, which only costs time.
-  options.push_back("-Ximage:" + (home / "framework/core.art").string());
-  options.emplace_back("-Xnoimage-dex2oat");
-}
-
 Words art_options(const Start& start, const fs::path& home, bool can_force) {
   const Launch& launch = start.launch;
-  Words options = {"-Xcompiler-option",
-                   "--debuggable",
-                   "-Xplugin:libopenjdkjvmti.so",
-                   "-Xprofile:wallclock",
-                   "-Xuse-stderr-logger",
-                   "-Djava.io.tmpdir=" + start.directory,
-                   "-cp",
-                   launch.runtime_jar};
+  Words options = {"-Xcompiler-option", "--debuggable",
+                   // The sweep's hooks make methods huge.
+                   "-Xcompiler-option", "--huge-method-max=1000000", "-Xcompiler-option",
+                   "--large-method-max=1000000", "-Xplugin:libopenjdkjvmti.so",
+                   "-Xprofile:wallclock", "-Xuse-stderr-logger",
+                   "-Djava.io.tmpdir=" + start.directory, "-cp", launch.runtime_jar};
   ::setenv("ANDROID_LOG_TAGS", "*:i", 1);
-  if (!home.string().starts_with("/apex/") && home != "/system") {
-    describe_host_build(home, start.directory, options);
+  const ArtHome described = describe_art_home(
+      home, start.directory, [](const fs::path& path) { return !first_present({path}).empty(); });
+  for (const std::string& entry : described.environment) {
+    const size_t equals = entry.find('=');
+    ::setenv(entry.substr(0, equals).c_str(), entry.c_str() + equals + 1, 1);
   }
+  std::ranges::move(described.options(), std::back_inserter(options));
   if (launch.compilation == Compilation::kNever) {
     options.emplace_back("-Xint");
   } else {

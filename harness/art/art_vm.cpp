@@ -42,6 +42,7 @@ class ArtVm : public Vm {
     if (launch.compilation == Compilation::kVmDecides) return;
     if (art_.library != nullptr) {
       has_jit_ = jit_.emplace(art_.library, helper_).has_jit();
+      if (has_jit_) jit_->end_compiler_threads();
     } else if (art_mode_has("hold-step") || !tracing_deoptimizes()) {
       tracer_.step_while_tracing();
     }

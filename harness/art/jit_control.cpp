@@ -20,6 +20,15 @@ constexpr const char* kCompile = "_ZN3art3jit3Jit13CompileMethodEPNS_9ArtMethodE
 constexpr const char* kCanInvoke = "_ZN3art3jit3Jit21CanInvokeCompiledCodeEPNS_9ArtMethodE";
 constexpr const char* kInterpret =
     "_ZNK3art11ClassLinker27SetEntryPointsToInterpreterEPNS_9ArtMethodE";
+constexpr const char* kPauseJit = "_ZN3art3jit3Jit4StopEv";
+constexpr const char* kResumeJit = "_ZN3art3jit3Jit5StartEv";
+constexpr const char* kWaitForJit = "_ZN3art3jit3Jit26WaitForCompilationToFinishEPNS_6ThreadE";
+constexpr const char* kHasCode = "_ZN3art3jit12JitCodeCache14ContainsMethodEPNS_9ArtMethodE";
+constexpr const char* kOsrCode = "_ZN3art3jit12JitCodeCache21LookupOsrMethodHeaderEPNS_9ArtMethodE";
+constexpr const char* kNewVisitor =
+    "_ZN3art12StackVisitorC2EPNS_6ThreadEPNS_7ContextENS0_13StackWalkKindEb";
+constexpr const char* kWalk = "_ZN3art12StackVisitor9WalkStackILNS0_16CountTransitionsE0EEEvb";
+constexpr const char* kVisitedMethod = "_ZNK3art12StackVisitor9GetMethodEv";
 
 template <typename Result, typename... Arguments>
 Result call_libart(void* library, const char* symbol, Arguments... arguments) {
@@ -46,6 +55,27 @@ void* find_jit(void* library) {
   return nullptr;
 }
 
+// Stands where a subclass of art::StackVisitor would.
+struct StackVisitorImage {
+  void* const* vtable;
+  void* thread;
+  void* walk_kind;
+  void* shadow_frame;
+  void* quick_frame;
+  void* quick_pc;
+  const void* code_header;
+  std::array<char, 4096> other_fields;
+
+  void* library;
+  std::vector<JitControl::Frame>* frames;
+};
+
+bool visit_art_frame(StackVisitorImage* visitor) {
+  visitor->frames->push_back({call_libart<jmethodID>(visitor->library, kVisitedMethod, visitor),
+                              visitor->shadow_frame != nullptr, visitor->code_header});
+  return true;
+}
+
 void JNICALL run_locked_action(JNIEnv* /*env*/, jclass /*helper*/, jlong action) {
   (*reinterpret_cast<const std::function<void()>*>(action))();
 }
@@ -53,9 +83,11 @@ void JNICALL run_locked_action(JNIEnv* /*env*/, jclass /*helper*/, jlong action)
 }  // namespace
 
 bool JitControl::fits(void* library) {
-  return std::ranges::all_of(std::array{kRuntimeInstance, kJitVtable, kCurrentThread, kStopJit,
-                                        kCreateProfile, kCompile, kCanInvoke, kInterpret},
-                             [&](const char* name) { return ::dlsym(library, name) != nullptr; });
+  return std::ranges::all_of(
+      std::array{kRuntimeInstance, kJitVtable, kCurrentThread, kStopJit, kCreateProfile, kCompile,
+                 kCanInvoke, kInterpret, kPauseJit, kResumeJit, kWaitForJit, kHasCode, kOsrCode,
+                 kNewVisitor, kWalk, kVisitedMethod},
+      [&](const char* name) { return ::dlsym(library, name) != nullptr; });
 }
 
 JitControl::JitControl(void* library, const JavaClass& helper)
@@ -64,7 +96,47 @@ JitControl::JitControl(void* library, const JavaClass& helper)
       helper_(helper.get()),
       locked_call_(helper.static_method("withMutatorLock", "(J)V")) {
   helper.register_native("withMutatorLock", "(J)V", reinterpret_cast<void*>(run_locked_action));
-  if (has_jit()) call_libart<void>(library_, kStopJit, jit_);
+}
+
+void JitControl::end_compiler_threads() const { call_libart<void>(library_, kStopJit, jit_); }
+
+void JitControl::set_running(bool running) const {
+  call_libart<void>(library_, running ? kResumeJit : kPauseJit, jit_);
+}
+
+void JitControl::wait_for_compiler() const {
+  call_libart<void>(library_, kWaitForJit, jit_, call_libart<void*>(library_, kCurrentThread));
+}
+
+bool JitControl::has_code(JNIEnv* env, jmethodID method) const {
+  bool has = false;
+  with_mutator_lock(env,
+                    [&] { has = call_libart<bool>(library_, kHasCode, code_cache(), method); });
+  return has;
+}
+
+const void* JitControl::osr_code(JNIEnv* env, jmethodID method) const {
+  const void* code = nullptr;
+  with_mutator_lock(env,
+                    [&] { code = call_libart<void*>(library_, kOsrCode, code_cache(), method); });
+  return code;
+}
+
+std::vector<JitControl::Frame> JitControl::walk_stack(JNIEnv* env) const {
+  // Two destructors, which nothing calls, and VisitFrame.
+  const std::array<void*, 3> vtable = {nullptr, nullptr, reinterpret_cast<void*>(visit_art_frame)};
+  constexpr int kWithInlinedFrames = 0;
+  std::vector<Frame> frames;
+  with_mutator_lock(env, [&] {
+    StackVisitorImage visitor{};
+    call_libart<void>(library_, kNewVisitor, &visitor, call_libart<void*>(library_, kCurrentThread),
+                      nullptr, kWithInlinedFrames, true);
+    visitor.vtable = vtable.data();
+    visitor.library = library_;
+    visitor.frames = &frames;
+    call_libart<void>(library_, kWalk, &visitor, false);
+  });
+  return frames;
 }
 
 // In this version a jmethodID is the ArtMethod's address.

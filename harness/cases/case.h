@@ -46,6 +46,13 @@ struct Case {
   // Later layers are compiled against earlier ones, and replace their classes.
   std::vector<std::vector<fs::path>> source_layers;
   std::vector<fs::path> class_path;
+  std::vector<fs::path> compile_only;
+
+  bool is_art_test = false;
+  // Such a test may have a second jar, NAME-ex.jar, which it loads itself.
+  bool has_extra_jar = false;
+  std::vector<std::vector<fs::path>> extra_layers;
+  std::string unsupported;  // why the case is skipped
 
   std::string entry_class;
   std::string entry_place;     // where it is named, for errors

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/cases/art_test.h"
 #include "support/error.h"
 
 namespace deoptcheck {
@@ -152,21 +153,23 @@ void read_case_json(const fs::path& file, Case& read) {
   }
 }
 
-void read_directory(Case& read) {
+void read_directory(Case& read, bool for_art) {
   const fs::path description = read.path / "case.json";
   if (fs::exists(fs::symlink_status(description))) {
     read_case_json(description, read);
+    std::vector<fs::path> sources = files_below(read.path / "src", {".java", ".j"});
+    if (!sources.empty()) read.source_layers.push_back(std::move(sources));
+  } else if (is_art_test_directory(read.path)) {
+    read_art_sources(read, for_art);
   } else if (fs::exists(read.path / "src" / "Main.java")) {
-    read.is_program = read.entry_is_hint = true;
-    read.entry_class = "Main";
+    read_art_sources(read, for_art);
+    read.entry_is_hint = true;
     read.entry_place = (read.path / "src" / "Main.java").string();
   } else {
     throw InputError(read.path.string() + ": has src/, but neither case.json nor src/Main.java");
   }
 
-  std::vector<fs::path> sources = files_below(read.path / "src", {".java", ".j"});
-  if (!sources.empty()) read.source_layers.push_back(std::move(sources));
-  if (read.source_layers.empty() && read.class_path.empty() &&
+  if (read.source_layers.empty() && read.class_path.empty() && read.unsupported.empty() &&
       !fs::is_directory(read.path / "smali")) {
     throw InputError((read.path / "src").string() + ": no Java sources are there");
   }
@@ -174,6 +177,7 @@ void read_directory(Case& read) {
   if (read.is_program && fs::exists(fs::symlink_status(expected))) {
     read.expected_stdout = decode_text(read_file(expected, kMaxStdoutBytes));
   }
+  if (read.is_art_test) read_art_expectations(read, for_art);
 }
 
 void read_single_file(Case& read) {
@@ -191,13 +195,13 @@ void read_single_file(Case& read) {
 
 }  // namespace
 
-Case read_case(const CaseLocation& location) {
+Case read_case(const CaseLocation& location, bool for_art) {
   if (!location.problem.empty()) throw InputError(location.problem);
   Case read;
   read.name = location.name;
   read.path = location.path;
   try {
-    fs::is_directory(read.path) ? read_directory(read) : read_single_file(read);
+    fs::is_directory(read.path) ? read_directory(read, for_art) : read_single_file(read);
   } catch (const fs::filesystem_error& error) {
     throw InputError(fmt::format("{}: {}", error.path1().string(), error.code().message()));
   }

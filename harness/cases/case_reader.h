@@ -7,7 +7,7 @@ namespace deoptcheck {
 
 constexpr size_t kMaxStdoutBytes = 16 * kMiB;
 
-// Throws InputError.
-Case read_case(const CaseLocation& location);
+// Some folders of a test are for ART alone. Throws InputError.
+Case read_case(const CaseLocation& location, bool for_art = false);
 
 }  // namespace deoptcheck

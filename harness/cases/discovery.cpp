@@ -31,7 +31,9 @@ void collect_files(const fs::path& directory, std::set<fs::path>& seen,
 // A directory with src/ alone counts too, so that a misnamed case.json is an error and not a gap.
 bool is_case_directory(const fs::path& directory) {
   return fs::exists(fs::symlink_status(directory / "case.json")) ||
-         fs::is_directory(directory / "src");
+         fs::is_directory(directory / "src") ||
+         (fs::exists(directory / "info.txt") && (fs::exists(directory / "expected-stdout.txt") ||
+                                                 fs::exists(directory / "expected.txt")));
 }
 
 bool is_loose_program(const fs::path& file) {

@@ -33,6 +33,15 @@ class CaseBuilder::JobText {
     depend_on(fmt::format("{} {}", fs::file_size(path),
                           fs::last_write_time(path).time_since_epoch().count()));
   }
+  void add_layers(const std::vector<std::vector<fs::path>>& layers) {
+    for (const std::vector<fs::path>& layer : layers) {
+      add("layer", "");
+      for (const fs::path& file : layer) {
+        add_path("path", file);
+        add("content", read_file(file, kMaxSourceBytes));
+      }
+    }
+  }
   void depend_on(std::string_view content) { hash_.add(job_field("input", content)); }
 
   const std::string& text() const { return text_; }
@@ -43,8 +52,12 @@ class CaseBuilder::JobText {
   Hash hash_;
 };
 
-CaseBuilder::JobText CaseBuilder::job_for(const Case& source, int release, const fs::path& dexer) {
+CaseBuilder::JobText CaseBuilder::job_for(const Case& source, int release, const fs::path& dexer,
+                                          Product product) {
   JobText job;
+  if (product != Product::kInstrumented) job.add("plain", "");
+  if (source.is_art_test) job.add("artTest", "");
+  for (const fs::path& jar : source.compile_only) job.add_tool("compileOnly", fs::absolute(jar));
   job.add("release", std::to_string(release));
   job.add(source.is_program ? "main" : "class", source.entry_class);
   if (source.entry_is_hint) job.add("hint", "");
@@ -58,16 +71,19 @@ CaseBuilder::JobText CaseBuilder::job_for(const Case& source, int release, const
       job.depend_on(read_file(file, kMaxJarBytes));
     }
   }
-  for (const std::vector<fs::path>& layer : source.source_layers) {
-    job.add("layer", "");
-    for (const fs::path& file : layer) {
-      job.add_path("path", file);
-      job.add("content", read_file(file, kMaxSourceBytes));
-    }
+  job.add_layers(source.source_layers);
+  if (product == Product::kExtraJar) {
+    job.add("leaveOut", "");
+    job.add_layers(source.extra_layers);
   }
   if (dexer.empty()) return job;
   job.add_tool("dexer", dexer);
-  const std::vector<fs::path> smali = files_below(source.path / "smali", {".smali"});
+  std::vector<fs::path> smali;
+  for (const char* folder : product == Product::kExtraJar
+                                ? std::vector{"smali-ex"}
+                                : std::vector{"smali", "smali-multidex"}) {
+    std::ranges::move(files_below(source.path / folder, {".smali"}), std::back_inserter(smali));
+  }
   if (const auto program = find_on_path("smali"); program && !smali.empty()) {
     job.add_tool("smaliProgram", *program);
   }
@@ -137,13 +153,20 @@ CaseBuilder::CaseBuilder(const Layout& layout, const std::vector<TrustedJdk>& jd
 
 int CaseBuilder::newest_release() const { return builders_.back().jdk().release; }
 
-BuiltCase CaseBuilder::build(const Case& source, int release, const fs::path& dexer) {
+BuiltCase CaseBuilder::build(const Case& source, int release, const fs::path& dexer,
+                             Product product) {
   for (BuilderProcess& builder : builders_) {
     const int limit = builder.jdk().release;
     const bool is_last = &builder == &builders_.back() || limit >= release;
     if (!is_last && limit < source.requirements.min_version) continue;
     try {
-      return build_with(builder, job_for(source, std::min(release, limit), dexer), source.path);
+      const auto make = [&](Product wanted) {
+        return build_with(builder, job_for(source, std::min(release, limit), dexer, wanted),
+                          source.path);
+      };
+      BuiltCase built = make(product);
+      if (source.has_extra_jar) built.extra_jar = make(Product::kExtraJar).jar;
+      return built;
     } catch (const InputError&) {
       // The source may be in a newer Java than this JDK knows.
       if (is_last) throw;

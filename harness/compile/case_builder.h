@@ -12,6 +12,13 @@ struct BuiltCase {
   fs::path jar;
   fs::path manifest_file;
   Manifest manifest;  // without its methods, which only workers need
+  fs::path extra_jar = {};
+};
+
+enum class Product {
+  kInstrumented,  // for a worker
+  kPlain,         // for java or dalvikvm
+  kExtraJar,      // an ART test's NAME-ex.jar, which comes with either
 };
 
 // $XDG_CACHE_HOME/deoptcheck, or ~/.cache/deoptcheck. Empty if neither is set.
@@ -29,14 +36,15 @@ class CaseBuilder {
   int newest_release() const;
 
   // For a VM of that release; with a dexer, for ART. Throws InputError.
-  BuiltCase build(const Case& source, int release, const fs::path& dexer = {});
+  BuiltCase build(const Case& source, int release, const fs::path& dexer = {},
+                  Product product = Product::kInstrumented);
   // The harness's own classes, as a jar that ART can load.
   fs::path build_runtime_dex(const fs::path& dexer);
 
  private:
   class JobText;
 
-  static JobText job_for(const Case& source, int release, const fs::path& dexer);
+  static JobText job_for(const Case& source, int release, const fs::path& dexer, Product product);
   BuiltCase build_with(BuilderProcess& builder, JobText job, const fs::path& origin);
 
   std::vector<BuilderProcess> builders_;

@@ -6,6 +6,11 @@
 
 namespace deoptcheck {
 
+std::string ArtTestNeeds::unmet() const {
+  if (missing_native.empty()) return "";
+  return "it needs the native method " + missing_native + ", which is not supplied";
+}
+
 Manifest parse_manifest(std::string_view text) {
   const nlohmann::json json = nlohmann::json::parse(text);
   if (json.contains("error")) throw InputError(json["error"].get<std::string>());
@@ -23,6 +28,10 @@ Manifest parse_manifest(std::string_view text) {
                                 method.at("codeBytes"), method.at("firstSite"), method.at("bcis"),
                                 method.at("sweepBcis"), method.at("lines"), method.at("loopHeads"),
                                 method.at("unhooked")});
+  }
+  if (const nlohmann::json test = json.value("artTest", nlohmann::json()); test.is_object()) {
+    manifest.art_test = {test.at("loadsLibrary"), test.at("usesRuntime"),
+                         test.at("asksAboutFrames"), test.at("missingNative")};
   }
   return manifest;
 }

@@ -45,6 +45,17 @@ struct MethodInfo {
   std::string full_name() const { return class_name + '.' + name + descriptor; }
 };
 
+// What one of ART's tests needs besides a VM.
+struct ArtTestNeeds {
+  bool loads_library = false;
+  bool uses_runtime = false;  // VMDebug, or deoptcheck.Deopt
+  bool asks_about_frames = false;
+  std::string missing_native;  // one that the test library lacks
+
+  // The reason to skip the test for that, or "".
+  std::string unmet() const;
+};
+
 // What the builder found in a case.
 struct Manifest {
   std::string entry_class;  // empty if the case has no such class
@@ -52,6 +63,7 @@ struct Manifest {
   int site_count = 0;
   std::vector<Entry> entries;
   std::vector<MethodInfo> methods;
+  ArtTestNeeds art_test = {};
 
   std::string caller_class() const { return entry_class + kCallerSuffix; }
 };

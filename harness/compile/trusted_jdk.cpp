@@ -17,14 +17,6 @@ std::string quoted_after(std::string_view text, std::string_view key) {
   return std::string(text.substr(0, text.find('"')));
 }
 
-std::string version_of_jdk(const fs::path& home) {
-  if (fs::exists(home / "release")) {
-    std::string version = quoted_after(read_file(home / "release", kMiB), "JAVA_VERSION=\"");
-    if (!version.empty()) return version;
-  }
-  return quoted_after(run_command({{home / "bin" / "java", "-version"}}).text, "version \"");
-}
-
 std::optional<TrustedJdk> usable_jdk_at(const fs::path& path) {
   try {
     return trusted_jdk_at(path);
@@ -34,6 +26,14 @@ std::optional<TrustedJdk> usable_jdk_at(const fs::path& path) {
 }
 
 }  // namespace
+
+std::string version_of_jdk(const fs::path& home) {
+  if (fs::exists(home / "release")) {
+    std::string version = quoted_after(read_file(home / "release", kMiB), "JAVA_VERSION=\"");
+    if (!version.empty()) return version;
+  }
+  return quoted_after(run_command({{home / "bin" / "java", "-version"}}).text, "version \"");
+}
 
 TrustedJdk trusted_jdk_at(const fs::path& path) {
   const fs::path home = locate_vm(path).home;
@@ -57,6 +57,15 @@ std::vector<TrustedJdk> default_trusted_jdks() {
   std::ranges::sort(all, {}, [](const TrustedJdk& jdk) { return std::tie(jdk.release, jdk.home); });
   if (first) all.insert(all.begin(), *first);
   return all;
+}
+
+std::vector<TrustedJdk> trusted_jdks(const fs::path& compile_with) {
+  if (compile_with.empty()) return default_trusted_jdks();
+  try {
+    return {trusted_jdk_at(compile_with)};
+  } catch (const InputError& error) {
+    throw InputError(std::string("--compile-with ") + error.what());
+  }
 }
 
 }  // namespace deoptcheck

@@ -21,4 +21,10 @@ TrustedJdk trusted_jdk_at(const fs::path& path);
 // them, the system's newer JDKs from oldest to newest.
 std::vector<TrustedJdk> default_trusted_jdks();
 
+// The one that the user named, or with an empty path the default ones. Throws InputError.
+std::vector<TrustedJdk> trusted_jdks(const fs::path& compile_with);
+
+// As in 17.0.15, or "" if the JDK or JRE does not tell.
+std::string version_of_jdk(const fs::path& home);
+
 }  // namespace deoptcheck

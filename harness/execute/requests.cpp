@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "harness/cases/art_test.h"
+
 namespace deoptcheck {
 namespace {
 
@@ -35,6 +37,8 @@ Request request_for(const Run& run, const Settings& settings) {
   request.jar = run.prepared->built.jar;
   request.manifest_file = run.prepared->built.manifest_file;
   for (const fs::path& entry : source.class_path) request.resources.push_back(fs::absolute(entry));
+  request.extra_jar = run.prepared->built.extra_jar;
+  if (source.has_extra_jar) request.extra_jar_name = art_test_name(source.path) + "-ex.jar";
   request.entry = run.check->entry;
   request.is_program = source.is_program;
   request.args = run.check->args;

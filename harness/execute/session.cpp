@@ -19,21 +19,12 @@ constexpr int kRunsOfOneWorker = 1000;
 // ART frees no code once it has traced.
 constexpr int kRunsOfOneArtWorker = 40;
 
-std::vector<TrustedJdk> trusted_jdks(const Settings& settings) {
-  if (settings.compile_with.empty()) return default_trusted_jdks();
-  try {
-    return {trusted_jdk_at(settings.compile_with)};
-  } catch (const InputError& error) {
-    throw InputError(std::string("--compile-with ") + error.what());
-  }
-}
-
 }  // namespace
 
 Session::Session(Layout layout, Settings settings)
     : layout_(std::move(layout)),
       settings_(std::move(settings)),
-      trusted_(trusted_jdks(settings_)),
+      trusted_(trusted_jdks(settings_.compile_with)),
       builder_(layout_, trusted_, settings_.uses_cache ? user_cache_directory() : fs::path(),
                scratch_.path()),
       artifacts_(settings_.artifacts) {

@@ -96,6 +96,7 @@ Reply Worker::run(Request request, double timeout_seconds) {
   request.jar = target_.stage(request.jar);
   request.manifest_file = target_.stage(request.manifest_file);
   for (std::string& resource : request.resources) resource = target_.stage(resource);
+  if (!request.extra_jar.empty()) request.extra_jar = target_.stage(request.extra_jar);
   identity();
   ++runs_;
   idle_ = usable_ = false;

@@ -47,6 +47,14 @@ bool WhiteBox::mark_profiled(const VmMethod& method) {
   }
 }
 
+bool WhiteBox::is_frame_deoptimized(int depth) {
+  try {
+    return call("isFrameDeoptimized", "(I)Z", {{.i = depth + 1}}).z == JNI_TRUE;
+  } catch (const VmError&) {
+    return false;
+  }
+}
+
 std::optional<bool> WhiteBox::boolean_flag(const char* name) {
   const LocalFrame frame(env_);
   jobject box =

@@ -18,6 +18,9 @@ class WhiteBox {
   // False if this VM cannot.
   bool mark_profiled(const VmMethod& method);
 
+  // Whether the frame will be interpreted once a call returns to it. 0 is the caller's innermost.
+  bool is_frame_deoptimized(int depth);
+
   // Nothing if the VM has no such flag.
   std::optional<bool> boolean_flag(const char* name);
   std::optional<int64_t> number_flag(const char* name);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "harness/cases/art_test.h"
 #include "harness/cases/case_reader.h"
 #include "support/error.h"
 
@@ -53,18 +54,24 @@ class Planner {
       : selection_(selection), builder_(builder) {}
 
   void add(const CaseLocation& location, const VmConfig& vm) {
+    Case source;
     try {
-      Case source = read_case(location);
-      const std::string unmet =
+      source = read_case(location, !vm.install.dexer.empty());
+      std::string unmet =
           unmet_requirement(source.requirements, vm.identity, builder_.newest_release());
+      if (unmet.empty()) unmet = source.unsupported;
       if (!unmet.empty()) return settle(location, vm, Verdict::kSkipped, unmet);
       BuiltCase built = builder_.build(source, vm.identity.release, vm.install.dexer);
+      unmet = built.manifest.art_test.unmet();
+      if (!unmet.empty()) return settle(location, vm, Verdict::kSkipped, unmet);
       if (built.manifest.release > vm.identity.release) {
         return settle(location, vm, Verdict::kSkipped,
                       fmt::format("the class files require Java {}", built.manifest.release));
       }
-      add_runs(std::make_shared<PreparedCase>(prepare(std::move(source), std::move(built))), vm);
+      add_runs(std::make_shared<PreparedCase>(prepare(source, std::move(built))), vm);
     } catch (const std::exception& error) {
+      const std::string need = need_of_libcore(source, error.what());
+      if (!need.empty()) return settle(location, vm, Verdict::kSkipped, need);
       settle(location, vm, Verdict::kError, error.what());
     }
   }

@@ -21,9 +21,10 @@ DEOPTCHECK_MEMBERS(Entry, name, descriptor, caller, is_static, here, starts, mod
                    exceptions)
 DEOPTCHECK_MEMBERS(Launch, library, shim, jar, options, compilation)
 DEOPTCHECK_MEMBERS(Start, launch, directory)
-DEOPTCHECK_MEMBERS(Request, jar, manifest, resources, entry, program, args, warmups, warmup_calls,
-                   dont_inline, unmodified, tier, trigger, plain_calls, shift, lists_calls,
-                   interval, seed, must_prove, budget, group, firings, allowance, stall)
+DEOPTCHECK_MEMBERS(Request, jar, manifest, resources, extra_jar, extra_name, entry, program, args,
+                   warmups, warmup_calls, dont_inline, unmodified, tier, trigger, plain_calls,
+                   shift, lists_calls, interval, seed, must_prove, budget, group, firings,
+                   allowance, stall)
 DEOPTCHECK_MEMBERS(VmIdentity, family, name, version, release)
 DEOPTCHECK_MEMBERS(Position, phase, site, call)
 DEOPTCHECK_MEMBERS(Stalled, position, seconds)

@@ -36,6 +36,9 @@ struct Request {
   std::string jar;
   std::string manifest_file;
   std::vector<std::string> resources;
+  // An ART test looks for this jar in $DEX_LOCATION, under this name.
+  std::string extra_jar;
+  std::string extra_jar_name;
 
   Entry entry;
   bool is_program = false;

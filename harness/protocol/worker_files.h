@@ -26,6 +26,12 @@ inline bool is_art_library(std::string_view path) {
   return path.substr(path.rfind('/') + 1).starts_with("libart");
 }
 
+// In a test's directory under run-test: why the test cannot go on, written as it gives up.
+constexpr const char* kUnsupportedFileName = "unsupported.txt";
+
+// If set, the test library's ensureJitCompiled uses HotSpot's baseline compiler.
+constexpr const char* kUseBaselineVariable = "DEOPTCHECK_TEST_BASELINE";
+
 // Holds options for the shim, such as jitdump=DIR.
 constexpr const char* kAgentOptionsVariable = "DEOPTCHECK_AGENT_OPTIONS";
 

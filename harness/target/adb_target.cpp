@@ -44,14 +44,9 @@ class AdbTarget : public Target {
   AdbTarget(const Layout& layout, std::string serial)
       : serial_(std::move(serial)),
         script_(device_script(layout)),
-        facts_(probe_device(layout, serial_)) {
-    const fs::path binaries = binaries_in(layout);
+        facts_(probe_device(layout, serial_)),
+        layout_(layout) {
     open_directory();
-    run_adb(serial_,
-            {"push", binaries / layout.worker().filename(), binaries / layout.shim().filename(),
-             binaries / kWorkerLibraryName, directory_});
-    worker_ = directory_ / layout.worker().filename();
-    shim_ = directory_ / layout.shim().filename();
   }
 
   ~AdbTarget() override {
@@ -61,7 +56,22 @@ class AdbTarget : public Target {
   }
 
   std::string name() const override { return "adb:" + serial_; }
-  std::string shim() override { return shim_; }
+  // Not before it is needed, since run-test can do without a build for the device.
+  std::string shim() override {
+    const std::lock_guard lock(staging_mutex_);
+    if (!has_binaries_) {
+      const fs::path binaries = binaries_in(layout_);
+      Arguments words = {"push"};
+      for (const char* name : {"deoptcheck-worker", "libdeoptcheck.so", kWorkerLibraryName,
+                               "libarttest.so", "libarttestd.so"}) {
+        words.push_back(binaries / name);
+      }
+      words.push_back(directory_);
+      call(words);
+      has_binaries_ = true;
+    }
+    return directory_ / layout_.shim().filename();
+  }
   bool is_lost() const override { return is_lost_; }
 
   VmInstall find_vm(const fs::path& path, const std::string& variant) override {
@@ -87,6 +97,17 @@ class AdbTarget : public Target {
   }
 
   std::unique_ptr<WorkerProcess> start_worker(const Launch& launch, int link, int output) override;
+
+  Command command_in(const std::string& directory, const Arguments& environment,
+                     const Arguments& words) override {
+    Arguments all = {"run_in", directory};
+    all.insert(all.end(), environment.begin(), environment.end());
+    all.insert(all.end(), words.begin(), words.end());
+    Command command = shell_command(all, -1, -1);
+    command.descriptors.clear();
+    return command;
+  }
+  bool has_file(const fs::path& path) override { return trim(ask({"has_file", path})) == "yes"; }
 
   void require_health() override {
     ask({"check_health", directory_});
@@ -162,14 +183,15 @@ class AdbTarget : public Target {
   std::string serial_;
   std::string script_;
   DeviceFacts facts_;
+  Layout layout_;
   fs::path directory_;
-  std::string worker_;
-  std::string shim_;
+
   std::optional<ChildProcess> keeper_;
   Fd keeper_link_;
 
   std::mutex staging_mutex_;
   std::map<fs::path, std::string> staged_;
+  bool has_binaries_ = false;
 
   std::mutex mutex_;
   int workers_ = 0;
@@ -213,7 +235,7 @@ std::unique_ptr<WorkerProcess> AdbTarget::start_worker(const Launch& launch, int
   if (const char* mode = std::getenv(kArtModeVariable)) {
     words.push_back(fmt::format("{}={}", kArtModeVariable, mode));
   }
-  words.push_back(worker_);
+  words.push_back(directory_ / layout_.worker().filename());
   return std::make_unique<AdbWorker>(*this, shell_command(words, link, output), directory_ / own);
 }
 

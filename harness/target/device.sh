@@ -69,6 +69,14 @@ start_worker() {
   exec env "$@" 3<&0 </dev/null >&2
 }
 
+run_in() {
+  cd "$1" && shift && exec env "$@"
+}
+
+has_file() {
+  [ ! -e "$1" ] || echo yes
+}
+
 read_end_of() {
   [ ! -f "$1" ] || tail -c "$2" "$1"
 }

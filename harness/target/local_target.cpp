@@ -59,6 +59,15 @@ class LocalTarget : public Target {
         scratch_.new_directory());
   }
 
+  Command command_in(const std::string& directory, const std::vector<std::string>& environment,
+                     const std::vector<std::string>& words) override {
+    Command command{.argv = {"/bin/sh", "-c", R"(cd "$0" && exec "$@")", directory},
+                    .set_environment = environment};
+    command.argv.insert(command.argv.end(), words.begin(), words.end());
+    return command;
+  }
+  bool has_file(const fs::path& path) override { return ::access(path.c_str(), F_OK) == 0; }
+
   void require_health() override {}
   bool is_lost() const override { return false; }
 

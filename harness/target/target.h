@@ -38,6 +38,12 @@ class Target {
   virtual std::unique_ptr<WorkerProcess> start_worker(const Launch& launch, int link,
                                                       int output) = 0;
 
+  // Runs the words in a directory of the target, with these NAME=VALUE entries added.
+  virtual Command command_in(const std::string& directory,
+                             const std::vector<std::string>& environment,
+                             const std::vector<std::string>& words) = 0;
+  virtual bool has_file(const fs::path& path) = 0;
+
   // Asked before a VM is blamed: throws if the target itself has failed.
   virtual void require_health() = 0;
   virtual bool is_lost() const = 0;

@@ -9,6 +9,7 @@ namespace {
 // The VM may end on any thread at any time, so this is never destroyed.
 struct ServerState {
   Link* link = nullptr;
+  fs::path directory;
   Progress progress;
   StdoutCapture output;
   std::unique_ptr<Vm> vm;
@@ -68,6 +69,10 @@ class RequestHandler {
     Observation observed;
     try {
       const LocalFrame frame(server->vm->env());
+      if (!request.extra_jar.empty()) {
+        write_file(server->directory / request.extra_jar_name,
+                   read_file(request.extra_jar, 2048 * kMiB));
+      }
       observed = perform(driver_, request, index_for(request));
     } catch (const std::exception& error) {
       observed.error = error.what();
@@ -102,6 +107,8 @@ class RequestHandler {
 void serve(Link& link, const Start& start) {
   server = new ServerState;
   server->link = &link;
+  server->directory = start.directory;
+  ::setenv("DEX_LOCATION", start.directory.c_str(), 1);
   link.watch(server->progress);
   try {
     server->vm = create_vm(start, on_vm_ending);

@@ -19,10 +19,11 @@ final class CaseJar {
   static final String SWEEP = "META-INF/sweep/";
 
   private final Job job;
-  private final Map<String, byte[]> classes = new TreeMap<>();
+  private final Map<String, byte[]> classes;
   private final Map<String, ClassNode> parsed = new TreeMap<>();
   private final Set<String> own;
-  private final Set<String> smaliClasses = new TreeSet<>();
+  private final Set<String> smaliClasses;
+  private final ArtTest artTest;
   private final EntryPoints entry;
   private final Map<String, byte[]> files = new LinkedHashMap<>();
   private final List<JsonObject> methods = new ArrayList<>();
@@ -36,17 +37,14 @@ final class CaseJar {
     for (String path : job.classPath) {
       libraries.add(path);
     }
-    Map<String, byte[]> outlines = new TreeMap<>();
-    for (Map.Entry<String, byte[]> source : job.smali.entrySet()) {
-      smaliClasses.add(SmaliOutline.add(source.getKey(), source.getValue(), outlines));
+    Sources sources = new Sources(job, compiler);
+    classes = sources.classes;
+    smaliClasses = sources.smaliClasses;
+    artTest = job.artTest ? new ArtTest(classes, compiler.runtimeJar.getPath()) : null;
+    if (artTest != null) {
+      artTest.replaceLibrary(classes, smaliClasses);
     }
-    classes.putAll(outlines);
-    for (Map<String, byte[]> layer : job.sourceLayers) {
-      compile(layer, compiler);
-    }
-    classes.putAll(outlines);
     if (!job.dexer.isEmpty()) {
-      Lambdas.desugar(classes);
       Lambdas.desugar(libraries.classes);
     }
     own = new TreeSet<>((classes.isEmpty() ? libraries.classes : classes).keySet());
@@ -54,21 +52,6 @@ final class CaseJar {
     classes.forEach((name, bytes) -> parsed.put(name, ClassFiles.parse(bytes)));
     boolean fromJar = job.entryClass.isEmpty() && libraries.mainClass != null;
     entry = new EntryPoints(job, fromJar ? libraries.mainClass : job.entryClass, parsed, own);
-  }
-
-  private void compile(Map<String, byte[]> layer, SourceCompiler compiler)
-      throws BadCase, IOException {
-    Map<String, byte[]> java = new LinkedHashMap<>();
-    for (Map.Entry<String, byte[]> source : layer.entrySet()) {
-      if (source.getKey().endsWith(".j")) {
-        Assembler.assemble(source.getKey(), source.getValue(), classes);
-      } else {
-        java.put(source.getKey(), source.getValue());
-      }
-    }
-    if (!java.isEmpty()) {
-      compiler.compile(java, job, classes);
-    }
   }
 
   JsonObject write() throws BadCase, IOException {
@@ -94,6 +77,7 @@ final class CaseJar {
     boolean dexes = !job.dexer.isEmpty() && release <= job.release && !classes.isEmpty();
     StoredJar.write(job.output, dexes ? DexJar.ofCase(job, files, smaliClasses) : files);
     return new JsonObject()
+        .put("artTest", artTest == null ? null : artTest.describe())
         .put("entryClass", entry.type == null ? "" : entry.type.name.replace('/', '.'))
         .put("release", release)
         .put("siteCount", nextSite)

@@ -50,12 +50,7 @@ final class DexJar {
     Lambdas.desugar(runtime.classes);
     StoredJar.write(
         job.output, Collections.singletonMap("classes.dex", new Dexer(job).dex(runtime.classes)));
-    return new JsonObject()
-        .put("entryClass", "")
-        .put("release", 0)
-        .put("siteCount", 0)
-        .put("entries", Collections.emptyList())
-        .put("methods", Collections.emptyList());
+    return PlainJar.manifest();
   }
 
   private static Map<String, byte[]> classesIn(String folder, Map<String, byte[]> files) {

@@ -30,8 +30,17 @@ final class Job {
   /** The job is no case, but the harness's own classes, to be dexed. */
   boolean runtime;
 
+  /** The classes are for a launcher, and get no instrumented variants. */
+  boolean plain;
+
+  boolean artTest;
+
+  /** This many of the first layers are only there for the others to be compiled against. */
+  int layersLeftOut;
+
   final List<String> entryMethods = new ArrayList<>();
   final List<String> classPath = new ArrayList<>();
+  final List<String> compileOnly = new ArrayList<>();
 
   /** By path. Later layers are compiled against earlier ones, and replace their classes. */
   final List<Map<String, byte[]>> sourceLayers = new ArrayList<>();
@@ -90,6 +99,18 @@ final class Job {
           break;
         case "runtime":
           job.runtime = true;
+          break;
+        case "plain":
+          job.plain = true;
+          break;
+        case "artTest":
+          job.artTest = true;
+          break;
+        case "leaveOut":
+          job.layersLeftOut = job.sourceLayers.size();
+          break;
+        case "compileOnly":
+          job.compileOnly.add(text);
           break;
         case "end":
           return job;

@@ -19,9 +19,7 @@ public final class Main {
     for (Job job = Job.read(jobs); job != null; job = Job.read(jobs)) {
       String answer;
       try {
-        JsonObject built =
-            job.runtime ? DexJar.writeRuntime(job) : new CaseJar(job, compiler).write();
-        answer = built.toString();
+        answer = build(job, compiler).toString();
       } catch (BadCase | IOException e) {
         answer = new JsonObject().put("error", e.getMessage()).toString();
       } catch (RuntimeException | StackOverflowError e) {
@@ -30,5 +28,12 @@ public final class Main {
       answers.write((answer + "\n").getBytes(StandardCharsets.US_ASCII));
       answers.flush();
     }
+  }
+
+  private static JsonObject build(Job job, SourceCompiler compiler) throws BadCase, IOException {
+    if (job.runtime) {
+      return DexJar.writeRuntime(job);
+    }
+    return job.plain ? PlainJar.write(job, compiler) : new CaseJar(job, compiler).write();
   }
 }

@@ -35,7 +35,8 @@ final class SourceCompiler {
   private static final int MAX_ERRORS = 10;
   private static final int OWN_RELEASE = SourceVersion.latest().ordinal();
 
-  private final File runtimeJar;
+  final File runtimeJar;
+
   private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
 
   /** Kept between cases: opening the JDK's classes takes longer than compiling a case. */
@@ -52,18 +53,50 @@ final class SourceCompiler {
       throw new BadCase(System.getProperty("java.home") + " has no javac: use --compile-with");
     }
     int release = Math.min(job.release, OWN_RELEASE);
+    List<String> options = new ArrayList<>(Arrays.asList("-proc:none", "-nowarn"));
+    if (job.plain) {
+      // As ART's build does: with the names of locals, and no indy for strings.
+      options.addAll(Arrays.asList("-g", "-XDstringConcat=inline"));
+    }
+    if (release == OWN_RELEASE) {
+      compile(sources, job, classes, release, options);
+      return;
+    }
+    String level = Integer.toString(release);
+    try {
+      compile(sources, job, classes, release, with(options, "--release", level));
+    } catch (BadCase e) {
+      if (!job.artTest) {
+        throw e;
+      }
+      // ART's tests use sun.misc and later additions to the library, which --release hides.
+      compile(sources, job, classes, 0, with(options, "-source", level, "-target", level));
+    }
+  }
+
+  private static List<String> with(List<String> options, String... more) {
+    List<String> all = new ArrayList<>(options);
+    all.addAll(Arrays.asList(more));
+    return all;
+  }
+
+  private void compile(
+      Map<String, byte[]> sources,
+      Job job,
+      Map<String, byte[]> classes,
+      int release,
+      List<String> options)
+      throws BadCase, IOException {
     StandardJavaFileManager files =
         filesByRelease.computeIfAbsent(
             release, r -> javac.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8));
-    List<File> classPath = new ArrayList<>(Arrays.asList(runtimeJar));
+    List<File> classPath = new ArrayList<>();
+    job.compileOnly.forEach(entry -> classPath.add(new File(entry)));
+    classPath.add(runtimeJar);
     job.classPath.forEach(entry -> classPath.add(new File(entry)));
     files.setLocation(StandardLocation.CLASS_PATH, classPath);
     files.setLocation(StandardLocation.SOURCE_PATH, new ArrayList<File>());
 
-    List<String> options = new ArrayList<>(Arrays.asList("-proc:none", "-nowarn"));
-    if (release != OWN_RELEASE) {
-      options.addAll(Arrays.asList("--release", Integer.toString(release)));
-    }
     List<Source> units = new ArrayList<>();
     sources.forEach((path, content) -> units.add(new Source(path, content)));
     DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();

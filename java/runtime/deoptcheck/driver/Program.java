@@ -60,6 +60,7 @@ public final class Program {
   static void begin() throws IOException {
     mainThread = Thread.currentThread();
     exited = false;
+    ArtTestNatives.loaded = false;
     out = new PrintStream(new BufferedOutputStream(new Stdout(), 8192), true, "UTF-8");
     System.setOut(out);
   }

@@ -1,0 +1,123 @@
+package deoptcheck.builder;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** What one of ART's tests asks of the test library, and that library's replacement in the gate. */
+final class ArtTest {
+  private static final String NATIVES = "deoptcheck/driver/ArtTestNatives";
+  private static final Pattern FRAME_QUESTION = Pattern.compile(".*(Interprete|Managed).*");
+  private static final Pattern USES_RUNTIME =
+      Pattern.compile("dalvik[./]system[./]VMDebug|deoptcheck/Deopt");
+
+  private static Set<String> supplied;
+
+  private final boolean loadsLibrary;
+  private boolean usesRuntime;
+  private boolean asksAboutFrames;
+  private String missingNative = "";
+
+  ArtTest(Map<String, byte[]> classes, String runtimeJar) throws BadCase, IOException {
+    if (supplied == null) {
+      ClassPath runtime = new ClassPath();
+      runtime.add(runtimeJar);
+      supplied = new TreeSet<>();
+      ClassFiles.parse(runtime.classes.get(NATIVES)).methods.forEach(m -> supplied.add(keyOf(m)));
+    }
+    boolean loads = false;
+    for (byte[] bytes : classes.values()) {
+      String constants = new String(bytes, StandardCharsets.ISO_8859_1);
+      loads |= constants.contains("loadLibrary");
+      usesRuntime |= USES_RUNTIME.matcher(constants).find();
+    }
+    loadsLibrary = loads;
+    if (loadsLibrary) {
+      classes.values().forEach(bytes -> noteNatives(ClassFiles.parse(bytes)));
+    }
+  }
+
+  JsonObject describe() {
+    return new JsonObject()
+        .put("loadsLibrary", loadsLibrary)
+        .put("usesRuntime", usesRuntime)
+        .put("asksAboutFrames", asksAboutFrames)
+        .put("missingNative", missingNative);
+  }
+
+  /** Gives the natives bodies. Those of a smali class cannot be given any, so they are missing. */
+  void replaceLibrary(Map<String, byte[]> classes, Set<String> smaliClasses) {
+    if (!loadsLibrary) {
+      return;
+    }
+    classes.replaceAll(
+        (name, bytes) -> {
+          ClassNode type = ClassFiles.parse(bytes);
+          for (MethodNode method : type.methods) {
+            if (isNative(method) && smaliClasses.contains(name)) {
+              missingNative = name + "." + method.name;
+            } else if (isNative(method) && isSupplied(type, method)) {
+              delegate(method);
+            }
+            method.instructions.forEach(ArtTest::redirectLoading);
+          }
+          return ClassFiles.rewrite(bytes, (in, out) -> type.accept(out));
+        });
+  }
+
+  private void noteNatives(ClassNode type) {
+    for (MethodNode method : type.methods) {
+      if (isNative(method) && isSupplied(type, method)) {
+        asksAboutFrames |= FRAME_QUESTION.matcher(method.name).matches();
+      } else if (isNative(method) && missingNative.isEmpty()) {
+        missingNative = type.name.replace('/', '.') + "." + method.name;
+      }
+    }
+  }
+
+  private static void redirectLoading(AbstractInsnNode node) {
+    if (node instanceof MethodInsnNode) {
+      MethodInsnNode call = (MethodInsnNode) node;
+      if (call.owner.equals("java/lang/System") && call.name.equals("loadLibrary")) {
+        call.owner = NATIVES;
+      }
+    }
+  }
+
+  private static void delegate(MethodNode method) {
+    method.access &= ~Opcodes.ACC_NATIVE;
+    method.maxLocals = (method.access & Opcodes.ACC_STATIC) != 0 ? 0 : 1;
+    for (Type parameter : Type.getArgumentTypes(method.desc)) {
+      method.visitVarInsn(parameter.getOpcode(Opcodes.ILOAD), method.maxLocals++);
+    }
+    method.maxStack = method.maxLocals + 1;
+    if (method.name.equals("deoptimizeAll")) {
+      method.visitMethodInsn(Opcodes.INVOKESTATIC, "deoptcheck/Deopt", "here", "()V", false);
+    } else {
+      method.visitMethodInsn(Opcodes.INVOKESTATIC, NATIVES, method.name, method.desc, false);
+    }
+    method.visitInsn(Type.getReturnType(method.desc).getOpcode(Opcodes.IRETURN));
+  }
+
+  /** The library's symbols name the class Main. */
+  private static boolean isSupplied(ClassNode type, MethodNode method) {
+    return type.name.equals("Main") && supplied.contains(keyOf(method));
+  }
+
+  private static boolean isNative(MethodNode method) {
+    return (method.access & Opcodes.ACC_NATIVE) != 0;
+  }
+
+  private static String keyOf(MethodNode method) {
+    return method.name + method.desc;
+  }
+}

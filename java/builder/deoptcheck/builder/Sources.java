@@ -1,0 +1,55 @@
+package deoptcheck.builder;
+
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** The class files that a job's sources give. */
+final class Sources {
+  /** By internal name. A smali class is there as an outline. */
+  final Map<String, byte[]> classes = new TreeMap<>();
+
+  final Set<String> smaliClasses = new TreeSet<>();
+
+  Sources(Job job, SourceCompiler compiler) throws BadCase, IOException {
+    Map<String, byte[]> outlines = new TreeMap<>();
+    for (Map.Entry<String, byte[]> source : job.smali.entrySet()) {
+      smaliClasses.add(SmaliOutline.add(source.getKey(), source.getValue(), outlines));
+    }
+    classes.putAll(outlines);
+    Map<String, byte[]> leftOut = new TreeMap<>();
+    for (int i = 0; i < job.sourceLayers.size(); i++) {
+      compile(job.sourceLayers.get(i), job, compiler);
+      if (i < job.layersLeftOut) {
+        leftOut.putAll(classes);
+      }
+    }
+    classes.entrySet().removeIf(entry -> leftOut.get(entry.getKey()) == entry.getValue());
+    classes.putAll(outlines);
+    if (!job.dexer.isEmpty()) {
+      Lambdas.desugar(classes);
+    }
+  }
+
+  /** An assembled class replaces a compiled one, which may be there only for javac to see. */
+  private void compile(Map<String, byte[]> layer, Job job, SourceCompiler compiler)
+      throws BadCase, IOException {
+    Map<String, byte[]> java = new LinkedHashMap<>();
+    Map<String, byte[]> assembled = new TreeMap<>();
+    for (Map.Entry<String, byte[]> source : layer.entrySet()) {
+      if (source.getKey().endsWith(".j")) {
+        Assembler.assemble(source.getKey(), source.getValue(), assembled);
+      } else {
+        java.put(source.getKey(), source.getValue());
+      }
+    }
+    classes.putAll(assembled);
+    if (!java.isEmpty()) {
+      compiler.compile(java, job, classes);
+    }
+    classes.putAll(assembled);
+  }
+}
