@@ -55,6 +55,22 @@ TEST_F(RealAdb, ArtRunsFromDataLocalTmpAndLeavesNothing) {
   EXPECT_TRUE(fs::is_empty(sandbox / "devices/1/data/local/tmp"));
 }
 
+TEST_F(RealAdb, RunTestRunsOnTheDeviceByDefault) {
+  const std::string art = fixture_home("build-art");
+  if (art.empty()) GTEST_SKIP() << "there is no ART: scripts/test-android builds one";
+  const fs::path fixtures = source_dir() / "tests/run_test/fixtures";
+  fs::copy(fixtures / "natives", sandbox / "wrong", fs::copy_options::recursive);
+  sandbox.write("wrong/expected-stderr.txt", "");
+  const GateOutput output =
+      with_devices({"/data/local/tmp"}, {},
+                   {"run-test", "--vm", art, "--always-clean", fixtures / "natives",
+                    fixtures / "every-folder", sandbox / "wrong"});
+  EXPECT_EQ(output.status, 1);
+  EXPECT_THAT(output.text, HasSubstr("wrong: FAILED!"));
+  EXPECT_THAT(output.text, HasSubstr("2 succeeded, 1 failed"));
+  EXPECT_TRUE(fs::is_empty(sandbox / "devices/1/data/local/tmp"));
+}
+
 TEST_F(RealAdb, AwkwardTextReachesADeviceThatHasOnlySdcard) {
   const std::string name = R"(it's "a" $HOME `id`; b)";
   add_case(name,
