@@ -42,6 +42,7 @@ class Sweep {
       }
       sweep_group(group);
     }
+    if (!trial_.has_proof() && request_.tier != Tier::kOsr) sweep_first_site();
   }
 
   std::vector<MethodCoverage> coverage() const {
@@ -109,6 +110,19 @@ class Sweep {
     }
     trial_.random().shuffle(groups);
     return groups;
+  }
+
+  // A budget may pick only sites that lie behind a trap. The body's first site cannot.
+  void sweep_first_site() {
+    const Entry& entry = request_.entry;
+    const MethodInfo* body =
+        index_.find(index_.manifest().entry_class + '.' + entry.name + entry.descriptor);
+    const auto first = body == nullptr ? fates_.end() : fates_.find(body->first_site);
+    if (first == fates_.end() || first->second != kOverBudget) return;
+    std::vector<int> group = {first->first};
+    trial_.load(Variant::kSweep, group);
+    trial_.call(Phase::kInterpreted);
+    sweep_group(group);
   }
 
   // Every site's first visit comes before any site's later ones, in case time runs out.
