@@ -13,6 +13,8 @@ namespace {
 
 // Few hooks leave the optimizer free, and compile quickly.
 constexpr int kFuzzedSites = 12;
+// A run may rightly prove nothing, as when its loop is too short. Then a few more are drawn.
+constexpr int kRunsForAProof = 3;
 
 CampaignOptions completed(CampaignOptions options) {
   make_directory(options.out);
@@ -178,8 +180,12 @@ void Campaign::run_on(const VmConfig& vm, Workbench::Plan& plan, const Program& 
     if (run.vm == &vm) runs.push_back(&run);
   }
   Random random(options_.settings.seed, fmt::format("runs {}", record.number));
-  for (const Run* run : choose_runs(runs, options_.runs, program.runs_long, random)) {
+  bool is_proven = false;
+  for (int made = 0; !runs.empty() && made < options_.runs + (is_proven ? 0 : kRunsForAProof);
+       ++made) {
+    const Run* run = draw_run(runs, program.runs_long, random);
     const RunResult& result = record.results.emplace_back(plan.execute(*run));
+    is_proven |= proven_deopts(result) > 0;
     // The other runs would most likely show the same fault again.
     if (is_finding(result) && result.verdict != Verdict::kUnproven) return;
   }

@@ -23,7 +23,7 @@ struct CampaignOptions {
   uint64_t programs = 0;  // over all shards; 0: no limit
   double seconds = 0;     // of this sitting; 0: no limit
   double reduce_seconds = 300;
-  int runs = 2;  // of each program on each VM
+  int runs = 1;  // of each program on each VM
   int jobs = 1;
   bool keeps_all = false;
   bool fails_fast = false;

@@ -48,6 +48,7 @@ ${block}
 sum = sum * 31 + $cells[0].i + $cells[2].l + ($cells[1] == null ? 0 : 1);
 
 @statement
+@costly
 int[][] $grid = new int[2][3];
 $grid[${0..1}][${0..2}] = ${int};
 ${block}
@@ -56,6 +57,7 @@ sum = sum * 31 + java.util.Arrays.deepHashCode($grid);
 // Range checks and vectors.
 @statement
 @with T = int long float double byte short
+@costly
 $T[] $row = new $T[40];
 for (int $i = ${0..3}; $i < ${trips 8..36}; $i++) $row[$i + ${0..3}] ${of += -=} $row[$i] + $i * ${any int};
 sum = sum * 31 + java.util.Arrays.hashCode($row);

@@ -96,3 +96,14 @@ static int $f(${new int $p}, int rare) {
 (${rare} ? $Lazy.VALUE[0] : ${int})
 @member
 static final class $Lazy { static final int[] VALUE = {${1..99}}; }
+
+@statement
+@costly
+final int $captured = ${int};
+java.util.function.LongBinaryOperator $lambda = ($x, $y) -> $x * $captured + $f($y, rare);
+${var long} += $lambda.applyAsLong(${long}, ${long});
+@member
+static long $f(${new long $p}, int rare) {
+  ${block}
+  return ${long};
+}

@@ -2,6 +2,7 @@
 
 @statement
 @weight 3
+@costly
 try {
   ${block try}
 } catch (RuntimeException $e) {
@@ -9,6 +10,7 @@ try {
 }
 
 @statement
+@costly
 try {
   ${block try}
 } catch (ArithmeticException | NullPointerException $e) {
@@ -27,6 +29,7 @@ try {
 }
 
 @statement
+@costly
 try {
   ${block try}
   if (${boolean}) throw new Signal(${int});

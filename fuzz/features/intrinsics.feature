@@ -51,6 +51,7 @@ java.nio.ByteBuffer.wrap($bytes).putInt(${int});
 // The compiler takes a call site's target for a constant, and must give that up in the loop.
 @statement
 @needs hotspot
+@costly
 $site.setTarget($first);
 if ($site.getTarget() == $first) {
   for (${final int $i} = 0; $i < ${trips 500..2000}; $i++) {

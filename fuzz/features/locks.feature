@@ -50,3 +50,60 @@ static final class $Guard {
     return ${$T};
   }
 }
+
+// Neighbouring regions become one, across a branch or the rounds of a loop.
+@support gate
+static Object gate = new Object();
+
+@literal lock-object
+${of gate gate Fuzzed.class}
+@literal lock-object
+@weight 2
+new Object()
+@literal lock-object
+(${boolean} ? new Object() : gate)
+
+@statement
+@weight 3
+Object $lock = ${lock-object};
+synchronized ($lock) {
+  ${var int} += ${int};
+}
+if (${boolean}) {
+  synchronized ($lock) {
+    ${block}
+  }
+}
+synchronized ($lock) {
+  ${block}
+}
+
+@statement
+@weight 3
+Object $lock = ${lock-object};
+for (${final int $i} = 0; $i < ${trips 2..12}; $i++) {
+  synchronized (${of $lock same($lock)}) {
+    ${block loop}
+  }
+}
+
+// Two locks in turns, of which any may be removed.
+@statement
+@weight 3
+Object $one = ${lock-object}, $other = ${lock-object};
+synchronized ($one) {
+  synchronized (same($other)) {
+    synchronized (same(${of $one $one $other})) {
+      ${block}
+    }
+    ${statement}
+  }
+}
+
+// The VM insists that the thread owns the monitor.
+@statement
+Object $lock = ${lock-object};
+synchronized ($lock) {
+  ${block}
+  if (${rare}) $lock.notify();
+}

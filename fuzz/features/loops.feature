@@ -80,3 +80,32 @@ for (${final int $i} = 0; $i < ${trips 2..20}; $i++) {
 for (${final $T $i} = 0; $i < ${trips 500..3000}; $i++) {
   ${block loop}
 }
+
+// Loops that a compiler can replace by their final values, and stores that it can move out.
+@statement
+@with T = int long short byte
+@weight 2
+${final int $i} = ${0..3};
+${new $T $follower} = ${$T};
+for (; $i < ${trips 3..60} + ${rare int}; $i += ${1..4}) $follower ${of += -=} ${of 1 3 7 1000 0x40000000 $i};
+
+@statement
+@with T = int long byte
+@weight 3
+for (${final int $i} = ${0..2}; $i < ${trips 2..12}; $i++) {
+  $slot${of [0] [1] [$i&1]} = ($T) ${of $i 5 count};
+  for (${final int $j} = ${of 1 $i}; $j < ${trips 1..6}; $j++) {
+    ${of count=$i count=$j count+=$j $slot[0]=($T)$i $slot[1]=7 $slot[0]-=$j $slot[1]++};
+    ${block loop}
+  }
+}
+sum = sum * 31 + $slot[0] + 3 * $slot[1];
+@member
+static $T[] $slot = new $T[2];
+
+// The counter is narrow, or its limit is at the end of its range.
+@statement
+@with T,M = int,Integer.MIN_VALUE long,Long.MIN_VALUE short,Short.MIN_VALUE byte,Byte.MIN_VALUE char,0
+for (${final $T $i} = $M + ${trips 4..30}; $i ${of > >=} $M + 3 + ${rare int}; $i -= ${1..3}) {
+  ${block loop}
+}

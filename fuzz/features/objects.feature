@@ -84,3 +84,38 @@ static final class $Half {
     late = ${$T};
   }
 }
+
+// Merges with null, with an object on the heap, and around a loop.
+@support shared
+static Cell shared = new Cell(5, 8);
+
+@statement
+@weight 3
+Cell $either = ${boolean} ? new Cell(${int}, ${long}) : ${of null null shared};
+${block}
+if ($either ${of != ==} ${of null shared}) count += 2;
+if ($either != null) sum = sum * 31 + $either.i + $either.l;
+
+@statement
+@weight 2
+${final Cell $one} = new Cell(${int}, ${long});
+${final Cell $other} = new Cell(${int}, ${long});
+Cell $either = ${boolean} ? $one : ${of $other $other shared};
+${of $one $other $either}.${of i l} += ${int};
+${block}
+sum = sum * 31 + $either.i + ($either == $one ? 1 : 0);
+
+@statement
+@weight 2
+${new Cell $carried} = new Cell(${int}, ${long});
+for (${final int $i} = 0; $i < ${trips 2..9}; $i++) {
+  ${block loop}
+  if (${boolean}) $carried = new Cell($carried.i + $i, ${long});
+}
+
+@statement
+@weight 2
+Cell $holder = new Cell(${int}, ${long});
+$holder.next = ${boolean} ? new Cell(${int}, 1) : new Cell(2, ${long});
+${block}
+sum = sum * 31 + $holder.next.i + $holder.next.l + $holder.i;

@@ -16,6 +16,7 @@ constexpr int kDeepestBlock = 5;
 constexpr int kDeepestExpression = 2;
 // Only units that hold each other without end can get here.
 constexpr int kRunaway = 200;
+constexpr int kMostRepeatsOfCostlyUnit = 12;
 constexpr int kRareBits = 30;
 constexpr std::string_view kMembersHole = "${members}";
 
@@ -40,6 +41,10 @@ std::pair<int, int> bounds_of(std::string_view range, const Unit& unit) {
   const int high = dots == std::string::npos ? -1 : small_number(range.substr(dots + 2));
   if (low < 0 || high < low) throw InputError(fmt::format("{}: bad range {}", unit.place, range));
   return {low, high};
+}
+
+bool is_reference(const std::string& type) {
+  return type.ends_with("[]") || (type[0] >= 'A' && type[0] <= 'Z');
 }
 
 std::string indented(const std::vector<std::string>& lines) {
@@ -79,7 +84,9 @@ std::optional<std::string> Expander::wrap(const std::string& type, const std::st
 
 std::optional<Expander::Use> Expander::choose(UnitKind kind, const std::string& type,
                                               const Scope& scope) {
-  const bool is_optional = kind == UnitKind::kStatement || kind == UnitKind::kExpression;
+  // A name with a dash is no Java type, but a part that any feature may ask for.
+  const bool is_optional = kind == UnitKind::kStatement ||
+                           (kind == UnitKind::kExpression && type.find('-') == std::string::npos);
   std::optional<Use> chosen;
   uint64_t total = 0;
   for (const Unit& unit : library_.units(kind, type)) {
@@ -92,23 +99,28 @@ std::optional<Expander::Use> Expander::choose(UnitKind kind, const std::string& 
     total += weight;
     if (random_.below(total) < weight) chosen = Use{&unit, &shape};
   }
-  if (chosen) needs_hotspot_ |= chosen->unit->needs_hotspot;
+  if (!chosen) return chosen;
+  needs_hotspot_ |= chosen->unit->needs_hotspot;
+  if (chosen->unit->is_costly) --mix_.costly_units;
   return chosen;
 }
 
 bool Expander::fits(const Unit& unit, const Shape& shape, const Scope& scope) const {
   if (unit.needs_loop && !scope.in_loop) return false;
   if (unit.needs_handler && !scope.has_handler) return false;
+  if (unit.is_costly && (mix_.costly_units <= 0 || scope.repeats > kMostRepeatsOfCostlyUnit)) {
+    return false;
+  }
   const bool has_room = mix_.statements > 0 && scope.blocks < kDeepestBlock;
   bool fits = has_room || shape.member.empty();
   int64_t repeats = scope.repeats;
   for_each_hole(shape, [&](const std::vector<std::string>& hole) {
     if (hole[0] == "block") fits &= has_room;
-    if (hole.size() != 2 || !fits) return;
+    if (hole.size() < 2 || !fits) return;
     if (hole[0] == "trips") fits = (repeats *= bounds_of(hole[1], unit).first) <= mix_.most_repeats;
-    if (hole[0] == "var" || hole[0] == "any") {
+    if (hole[0] == "var" || hole[0] == "any" || hole[0] == "last") {
       fits = std::ranges::any_of(scope.variables, [&](const Variable& variable) {
-        return variable.type == hole[1] && (variable.is_assignable || hole[0] == "any");
+        return variable.type == hole[1] && (variable.is_assignable || hole[0] != "var");
       });
     }
   });
@@ -190,7 +202,13 @@ std::string Expander::expand_line(std::string_view line, Use& use, Scope& scope)
 
 std::string Expander::fill(const std::vector<std::string>& hole, Use& use, Scope& scope) {
   const std::string& verb = hole[0];
-  if (verb == "of" && hole.size() > 1) return hole[1 + random_.below(hole.size() - 1)];
+  if (verb == "of" && hole.size() > 1) {
+    return expand_line(hole[1 + random_.below(hole.size() - 1)], use, scope);
+  }
+  if (verb == "last" && (hole.size() == 2 || hole.size() == 3)) {
+    const int among = hole.size() == 2 ? 1 : small_number(hole[2]);
+    if (const Variable* found = pick_newest(hole[1], among, scope)) return found->name;
+  }
   if ((verb == "new" || verb == "final") && hole.size() == 3) {
     const std::string name = expand_line(hole[2], use, scope);
     use.declared.push_back({hole[1], name, verb == "new"});
@@ -198,6 +216,9 @@ std::string Expander::fill(const std::vector<std::string>& hole, Use& use, Scope
   }
   if (hole.size() == 2) {
     if (verb == "trips") return trips(hole[1], use, scope);
+    if (verb == "rare" && hole[1] == "int") {
+      return fmt::format("(rare >> {} & 1)", rare_branches_++ % kRareBits);
+    }
     if (verb == "var" || verb == "any") {
       if (const Variable* found = pick_variable(hole[1], verb == "var", scope)) return found->name;
     }
@@ -253,7 +274,9 @@ std::string Expander::expression(const std::string& type, const Use& outer, Scop
   if (!use && random_.below(5) != 0) {
     if (const Variable* variable = pick_variable(type, false, scope)) return variable->name;
     // Constants would fold away, so a value of another type is better than a literal.
-    if (scope.operators <= kDeepestExpression) use = choose(UnitKind::kExpression, type, scope);
+    if (scope.operators <= kDeepestExpression && !is_reference(type)) {
+      use = choose(UnitKind::kExpression, type, scope);
+    }
   }
   if (!use) use = choose(UnitKind::kLiteral, type, scope);
   if (!use || ++scope.operators > kRunaway) {
@@ -281,6 +304,14 @@ const Variable* Expander::pick_variable(const std::string& type, bool to_assign,
   if (found.empty()) return nullptr;
   const uint64_t first = random_.below(found.size());
   return found[std::max(first, random_.below(found.size()))];
+}
+
+const Variable* Expander::pick_newest(const std::string& type, int among, const Scope& scope) {
+  std::vector<const Variable*> found;
+  for (auto at = scope.variables.rbegin(); at != scope.variables.rend(); ++at) {
+    if (at->type == type && std::ssize(found) < among) found.push_back(&*at);
+  }
+  return found.empty() ? nullptr : found[random_.below(found.size())];
 }
 
 Expander::Lines Expander::support_for(const Lines& code) {

@@ -15,6 +15,7 @@ namespace deoptcheck::fuzz {
 struct Mix {
   std::map<std::string, int> feature_weights;  // one that is not here has weight 1
   int statements = 12;
+  int costly_units = 2;
   int most_repeats = 100;  // the bound that makes every program end, and soon
   std::string name_suffix;
 };
@@ -60,6 +61,7 @@ class Expander {
   std::string expression(const std::string& type, const Use& outer, Scope scope);
   std::string trips(std::string_view range, const Use& use, Scope& scope);
   const Variable* pick_variable(const std::string& type, bool to_assign, const Scope& scope);
+  const Variable* pick_newest(const std::string& type, int among, const Scope& scope);
   Lines support_for(const Lines& code);
 
   const Library& library_;

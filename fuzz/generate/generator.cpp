@@ -11,7 +11,7 @@ namespace deoptcheck::fuzz {
 namespace {
 
 constexpr std::string_view kCoreFeature = "core";
-constexpr int kRepeatsOfQuickProgram = 120;
+constexpr int kRepeatsOfQuickProgram = 200;
 constexpr int kRepeatsOfLongProgram = 3000;
 constexpr int kRepeatsToBeCaught = 500;
 
@@ -24,18 +24,26 @@ Description arguments_for(Random& random) {
   return {static_cast<int32_t>(bits) >> shift, static_cast<int64_t>(random.next()) >> 2 * shift, 0};
 }
 
-// The warm-up takes no rare branch. The check takes some, and half the time has new values too.
+// Compiled code ends at the first rare branch that is taken, so mostly few are: then each of them
+// is as likely to be the first, and with none the whole of the code is checked.
+int rare_bits_for(int rare_branches, Random& random) {
+  const uint64_t bits = std::min(rare_branches, 30);
+  if (bits == 0) return kAlwaysRare;
+  int rare = 0;
+  for (uint64_t left = random.below(6) == 0 ? bits : random.below(3); left > 0; --left) {
+    rare |= 1 << random.below(bits);
+  }
+  return rare != 0 ? rare : kAlwaysRare;
+}
+
+// The warm-up takes no rare branch. The check takes some, and may have new values too.
 Description check_for(int rare_branches, Random& random) {
   Description warmup = Description::array();
   for (uint64_t left = 1 + random.below(3); left > 0; --left) {
     warmup.push_back(arguments_for(random));
   }
-  Description args = random.below(2) == 0 ? warmup.front() : arguments_for(random);
-  int rare = 0;
-  for (int bit = 0; bit < std::min(rare_branches, 30); ++bit) {
-    if (random.below(2) == 0) rare |= 1 << bit;
-  }
-  args[2] = rare != 0 ? rare : kAlwaysRare;
+  Description args = random.below(3) == 0 ? arguments_for(random) : warmup.front();
+  args[2] = rare_bits_for(rare_branches, random);
   return {{"method", "run"}, {"args", args}, {"warmup", warmup}};
 }
 
@@ -67,7 +75,7 @@ Program Generator::generate(Random& random, int most_repeats) const {
   for (const std::string& feature : library_.features()) {
     const int weight = 1 << random.below(3);
     const bool is_on =
-        features_.empty() ? random.below(3) == 0 : std::ranges::count(features_, feature) > 0;
+        features_.empty() ? random.below(4) == 0 : std::ranges::count(features_, feature) > 0;
     mix.feature_weights[feature] = feature == kCoreFeature ? 1 : is_on ? weight : 0;
   }
 

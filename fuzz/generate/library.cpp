@@ -74,6 +74,8 @@ void add_directive(Draft& draft, const std::vector<std::string>& words, const st
     }
   } else if (text == "@member") {
     draft.in_member = true;
+  } else if (text == "@costly") {
+    draft.unit.is_costly = true;
   } else if (text == "@needs loop") {
     draft.unit.needs_loop = true;
   } else if (text == "@needs handler") {

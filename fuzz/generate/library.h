@@ -21,6 +21,7 @@ struct Unit {
   std::string feature;  // the name of its file
   std::string place;
   int weight = 1;
+  bool is_costly = false;  // slow to compile or to run
   bool needs_loop = false;
   bool needs_handler = false;
   bool needs_hotspot = false;

@@ -146,7 +146,7 @@ void add_campaign_flags(CLI::App& command, fuzz::CampaignOptions& options) {
   add_number("--first", options.first, "N", 0, 1e15,
              "The number of the first program (default: 0)");
   add_number("--runs", options.runs, "N", 1, 1e6,
-             "Tier and trigger pairs to run each program under (default: 2)");
+             "Tier and trigger pairs to run each program under (default: 1)");
   add_number("--reduce-time", options.reduce_seconds, "SECONDS", 0, 1e7,
              "Limit for reducing each finding; 0 for no reduction (default: 300)");
   add_number("--mutants", options.mutant_percent, "PERCENT", 0, 100,

@@ -30,8 +30,9 @@ std::multiset<std::string> cases_in(const test::Sandbox& sandbox, const char* re
 TEST(FuzzCommand, ProvesItsProgramsAndResumesAShardWithNothingLostOrRepeated) {
   const test::Sandbox sandbox;
   const auto fuzz = [&](const char* programs) {
-    return run_in(sandbox, {"fuzz", "--out", sandbox / "out", "--json", sandbox / "report.json",
-                            "--tier=baseline", "--runs=1", "--shard=1/3", "--programs", programs});
+    return run_in(sandbox,
+                  {"fuzz", "--out", sandbox / "out", "--json", sandbox / "report.json",
+                   "--tier=baseline", "--trigger=sweep", "--shard=1/3", "--programs", programs});
   };
   const CommandOutput first = fuzz("6");
   EXPECT_TRUE(first.status.ok()) << first.text;
@@ -50,7 +51,7 @@ TEST(FuzzCommand, MutantsDifferFromTheirCaseAndKeepItsResults) {
   const fs::path original = test::layout().builtin_cases() / "escape/changing-fields";
   const CommandOutput output =
       run_in(sandbox, {"fuzz", "--mutate", original, "--mutants=100", "--programs=5", "--keep",
-                       "--tier=baseline", "--runs=1", "--out", sandbox / "out"});
+                       "--tier=baseline", "--out", sandbox / "out"});
   EXPECT_TRUE(output.status.ok()) << output.text;
   EXPECT_THAT(output.text, HasSubstr("5 programs, 5 with a proven"));
   for (const CaseLocation& mutant : find_cases({sandbox / "out/programs"})) {
@@ -67,6 +68,14 @@ TEST(FuzzCommand, GroupsConfirmsAndSavesFindings) {
   EXPECT_EQ(output.status.code, 1) << output.text;
   EXPECT_THAT(output.text, HasSubstr("programs: 2; confirmed in a fresh VM"));
   EXPECT_EQ(find_cases({sandbox / "out/findings"}).size(), 1);
+}
+
+// Campaigns sweep with a small budget, and some of their programs throw early.
+TEST(FuzzCommand, ABudgetedSweepProvesABodyThatAlwaysTrapsEarly) {
+  const test::Sandbox sandbox;
+  const CommandOutput output = run_in(sandbox, {"run", fuzz_fixture("early-trap"), "--budget=1",
+                                                "--tier=optimized", "--trigger=sweep"});
+  EXPECT_TRUE(output.status.ok()) << output.text;
 }
 
 TEST(ReduceCommand, KeepsOnlyWhatTheFailureNeeds) {

@@ -1,5 +1,6 @@
 #include "fuzz/generate/generator.h"
 
+#include <algorithm>
 #include <set>
 
 #include "fuzz/generate/expander.h"
@@ -118,6 +119,45 @@ TEST(Expander, NothingThrowsOrJumpsOutOfPlace) {
   const std::string in_try = program_from(units + "@statement\ntry {\n${block try}\n}\n");
   EXPECT_THAT(in_try, HasSubstr("throw"));
   EXPECT_THAT(in_try, Not(HasSubstr("break")));
+}
+
+TEST(Expander, LastMeansTheNewestVariable) {
+  const std::string units =
+      "@statement\n${new int old} = 1;\n${new int young} = 2;\nsee(${last int});";
+  for (uint64_t seed = 0; seed < 10; ++seed) {
+    EXPECT_THAT(program_from(units, seed), HasSubstr("see(young);"));
+    EXPECT_THAT(program_from(units, seed), Not(testing::ContainsRegex(R"(see\((a|old)\))")));
+  }
+}
+
+TEST(Expander, AChosenWordMayHoldNames) {
+  EXPECT_THAT(program_from("@statement\nint $v = ${of $v+1};"), HasSubstr("int v1 = v1+1;"));
+}
+
+TEST(Expander, CostlyUnitsAreFewAndNotInLongLoops) {
+  const std::string costly = "@statement\n@costly\nslow!\n";
+  const std::string in_loop = "@statement\n${trips 50..50} {\n${statement}\n}\n";
+  std::set<size_t> counts;
+  for (uint64_t seed = 0; seed < 30; ++seed) {
+    counts.insert(std::ranges::count(program_from(costly, seed), '!'));
+    EXPECT_THAT(program_from(costly + in_loop, seed), Not(testing::ContainsRegex("50 .\n *slow")));
+  }
+  EXPECT_THAT(counts, testing::ElementsAre(1, 2));
+}
+
+TEST(Expander, APartServesEveryFeatureEvenIfItsOwnIsOff) {
+  Library library;
+  library.add("core", std::string(kSmallLibrary) + "@statement\n${int} ${a-part}\n", "");
+  library.add("off", "@literal a-part\nx\n@expression a-part\npart\n@expression int\noff\n", "");
+  std::string text;
+  for (uint64_t seed = 0; seed < 10; ++seed) {
+    Random random(seed);
+    Mix mix;
+    mix.feature_weights["off"] = 0;
+    text += Expander(library, mix, random).program();
+  }
+  EXPECT_THAT(text, HasSubstr("part"));
+  EXPECT_THAT(text, Not(HasSubstr("off")));
 }
 
 TEST(Library, NamesThePlaceOfAMistake) {
