@@ -1,5 +1,5 @@
-# The parts that run on a device: the worker, its JNI form and the shim. Unlike the whole project,
-# they need no library of the target's but its C++ runtime and zlib, so a bare toolchain builds them.
+# The parts that run on a device: the worker, its JNI form, the shim and the test natives. They need
+# no library of the target's but its C++ runtime and zlib, so a bare toolchain builds them.
 cmake_minimum_required(VERSION 3.22)
 project(deoptcheck_device LANGUAGES CXX)
 
@@ -44,7 +44,7 @@ endfunction()
 device_part(support support/*.cpp)
 device_part(formats profile/trace/*.cpp profile/export/*.cpp profile/hprof/*.cpp)
 device_part(model results/result.cpp harness/cases/value.cpp harness/compile/manifest.cpp
-            harness/protocol/*.cpp harness/execute/vm_install.cpp)
+            harness/protocol/*.cpp harness/execute/vm_install.cpp harness/execute/art_home.cpp)
 device_part(in_vm harness/vm/*.cpp harness/hotspot/*.cpp harness/art/*.cpp harness/drive/*.cpp
             harness/triggers/*.cpp harness/worker/*.cpp)
 
@@ -55,7 +55,9 @@ target_link_libraries(deoptcheck PRIVATE formats support)
 add_executable(deoptcheck-worker ${root}/harness/worker/main.cpp)
 add_library(worker-jni MODULE ${root}/harness/worker/jni/main.cpp)
 set_target_properties(worker-jni PROPERTIES OUTPUT_NAME deoptcheck-worker)
-foreach(target deoptcheck-worker worker-jni)
+file(GLOB test_library_sources CONFIGURE_DEPENDS ${root}/harness/test_library/*.cpp)
+add_library(arttest MODULE ${test_library_sources})
+foreach(target deoptcheck-worker worker-jni arttest)
   target_link_libraries(${target} PRIVATE in_vm model formats support deoptcheck)
 endforeach()
 
@@ -65,4 +67,6 @@ if(ANDROID_ABI)
 else()
   set(platform linux-${CMAKE_SYSTEM_PROCESSOR})
 endif()
-install(TARGETS deoptcheck deoptcheck-worker worker-jni DESTINATION lib/deoptcheck/${platform})
+install(TARGETS deoptcheck deoptcheck-worker worker-jni arttest
+        DESTINATION lib/deoptcheck/${platform})
+install(FILES $<TARGET_FILE:arttest> RENAME libarttestd.so DESTINATION lib/deoptcheck/${platform})

@@ -43,8 +43,11 @@ Tier quickest_tier(const Vm& vm) {
 }
 
 shim::TraceRequest trace_of(size_t records) {
-  return {.buffer_bytes = profile::kTraceHeaderBytes + records * profile::kTraceRecordBytes,
-          .release_threads_when_full = true};
+  // The thread's CPU clock would cost a system call at each start.
+  constexpr auto kClocks = profile::RecordClocks::kWall;
+  return {.buffer_bytes = profile::kTraceHeaderBytes + records * profile::record_bytes(kClocks),
+          .release_threads_when_full = true,
+          .clocks = kClocks};
 }
 
 Driver::Driver(Vm& vm, Progress& progress, StdoutCapture& output)

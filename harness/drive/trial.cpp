@@ -20,7 +20,7 @@ constexpr std::chrono::seconds kLongestSamplingHold{4};
 // an assumption, or an exception that a VM able to trace delivers to the interpreter.
 OwnDeopt& spontaneous(OwnDeopt& own) {
   if (own.deopt.reason.empty()) own.deopt.reason = "constraint";
-  own.deopt.evidence = "vm-log";
+  own.deopt.evidence = kEvidenceOfLog;
   return own;
 }
 

@@ -34,7 +34,6 @@ class Trial {
 
   // Replaces the case's classes with fresh ones.
   void load(Variant variant, const std::vector<int>& live_sites = {});
-  void unload() { subject_.reset(); }
 
   // Calls the body with the check's arguments. Throws TrialOver once two calls disagree.
   void call(Phase phase);

@@ -137,11 +137,11 @@ void Witness::confirm(TraceShape& shape, std::vector<OwnDeopt>& proven) {
       return again.compiled_method == told.compiled_method;
     };
     if (open_->modes.during == kSamplingMode) {
-      told.deopt.evidence = "vm-log";
+      told.deopt.evidence = kEvidenceOfLog;
     } else if (shape.earlier_frames[told.compiled_method]-- > 0) {
-      told.deopt.evidence = "vm-log+exit-event";
+      told.deopt.evidence = kEvidenceOfExit;
     } else if (open_->told_again && std::ranges::none_of(*open_->told_again, is_same_method)) {
-      told.deopt.evidence = "vm-log+recheck";
+      told.deopt.evidence = kEvidenceOfRecheck;
     } else {
       continue;
     }

@@ -1,6 +1,8 @@
 #include "harness/hotspot/options.h"
 
 #include <fmt/format.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
 
 #include <algorithm>
 
@@ -25,6 +27,14 @@ fs::path log_wanted_by(const std::vector<std::string>& options, bool logs_compil
   return replace_all(name, "%p", fmt::format("pid{}", ::getpid()));
 }
 
+// Each toggle writes and reads the log, which costs more on a disk. It lasts as long as the
+// process.
+fs::path log_in_memory(const fs::path& otherwise) {
+  const auto file = ::syscall(SYS_memfd_create, "vm.log", MFD_CLOEXEC);
+  const fs::path path = fmt::format("/proc/self/fd/{}", file);
+  return file >= 0 && ::access(path.c_str(), W_OK) == 0 ? path : otherwise;
+}
+
 }  // namespace
 
 HotSpotOptions hotspot_options(const Start& start, bool is_jdk8) {
@@ -34,6 +44,7 @@ HotSpotOptions hotspot_options(const Start& start, bool is_jdk8) {
   HotSpotOptions options;
   options.log = directory / "vm.log";
   options.users_log = log_wanted_by(launch.options, user_logs);
+  if (options.users_log.empty()) options.log = log_in_memory(options.log);
   // JDK 8 names a deoptimized frame by its compile id alone.
   options.logs_compilation = user_logs || launch.compilation == Compilation::kVmDecides ||
                              (is_jdk8 && launch.compilation != Compilation::kNever);

@@ -10,11 +10,10 @@
 namespace deoptcheck {
 namespace {
 
-constexpr const char* kNoTrap = "the arguments did not make the compiled code trap";
-
 struct Finding {
   Verdict verdict;
   std::string message;
+  bool lacks_trap = false;
 };
 
 const Outcome& wanted_for(const SeenOutcome& seen, const Expectation& expected) {
@@ -79,7 +78,7 @@ Finding missing_proof(const Expectation& expected, const Observation& observed) 
     return never_triggered(expected);
   const Verdict verdict = expected.must_prove ? Verdict::kUnproven : Verdict::kSkipped;
   if (expected.trigger == Trigger::kTrap) {
-    return {verdict, kNoTrap};
+    return {verdict, "the arguments did not make the compiled code trap", true};
   }
   if (observed.trapped_early && expected.is_program && expected.trigger == Trigger::kSweep) {
     return {Verdict::kSkipped, "the compiled code trapped before each site that was tried"};
@@ -120,6 +119,10 @@ bool has_proof(const Expectation& expected, const Observation& observed) {
 }
 
 Finding weigh_evidence(const Expectation& expected, const Observation& observed) {
+  if (expected.trigger == Trigger::kSweep && expected.has_smali && observed.coverage.empty() &&
+      !has_proof(expected, observed)) {
+    return {Verdict::kSkipped, "the sweep puts no hooks into smali code"};
+  }
   if (expected.tier == Tier::kTiered) return {Verdict::kPass, ""};
   if (expected.tier == Tier::kInterpreter) {
     if (observed.traces == 0) return never_triggered(expected);
@@ -130,7 +133,7 @@ Finding weigh_evidence(const Expectation& expected, const Observation& observed)
   } else if (observed.control != Control::kDeoptimized) {
     // A trap is proven without tracing, and a frame that is only marked proves nothing by itself.
     const bool tracing_worked = std::ranges::any_of(
-        observed.deopts, [](const Deopt& deopt) { return deopt.evidence.ends_with("exit-event"); });
+        observed.deopts, [](const Deopt& deopt) { return deopt.evidence == kEvidenceOfExit; });
     if (!tracing_worked) return missing_proof(expected, observed);
     return {Verdict::kFail, "no recovery: the thread did not run compiled code after the trace"};
   }
@@ -191,7 +194,7 @@ Judgement judge(const Expectation& expected, const Observation& observed) {
   if (!observed.outcomes.empty()) judgement.actual = judgement.expected;
   Finding finding = judge_tracing(expected, observed);
   judgement.verdict = finding.verdict;
-  judgement.needs_untaught_vm = finding.verdict == Verdict::kUnproven && finding.message == kNoTrap;
+  judgement.needs_untaught_vm = finding.verdict == Verdict::kUnproven && finding.lacks_trap;
   judgement.message = std::move(finding.message);
   return judgement;
 }

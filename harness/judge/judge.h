@@ -16,6 +16,7 @@ struct Expectation {
   bool must_prove = true;
   // Other checks of the case may reach Deopt.here() where this one does not.
   bool may_miss_here = false;
+  bool has_smali = false;
   std::optional<TraceExpectation> trace;
 };
 

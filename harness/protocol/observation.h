@@ -9,6 +9,12 @@
 
 namespace deoptcheck {
 
+// The evidence for a deoptimization on HotSpot: its log alone, or with a sign that the frame
+// obeyed.
+constexpr std::string_view kEvidenceOfLog = "vm-log";
+constexpr std::string_view kEvidenceOfExit = "vm-log+exit-event";
+constexpr std::string_view kEvidenceOfRecheck = "vm-log+recheck";
+
 // How one call of a check, or of a program's main, ended.
 struct Outcome {
   std::string value;      // a result's canonical text, or a program's stdout

@@ -83,7 +83,7 @@ Observation perform(Driver& driver, const Request& request, const CaseIndex& ind
     observed.control = run_control(driver);
     if (observed.control != Control::kDeoptimized) {
       std::erase_if(observed.deopts,
-                    [](const Deopt& deopt) { return deopt.evidence.ends_with("recheck"); });
+                    [](const Deopt& deopt) { return deopt.evidence == kEvidenceOfRecheck; });
     }
   }
   if (!request.unmodified) driver.output().take();
