@@ -6,6 +6,7 @@
 #include <csignal>
 #include <thread>
 
+#include "harness/worker/fair_clock.h"
 #include "support/fd.h"
 
 namespace deoptcheck {
@@ -35,16 +36,24 @@ void Link::send(const FromWorker& message) {
 void Link::watch(const Progress& progress) {
   std::thread([this, &progress] {
     uint64_t steps = 0;
+    std::optional<FairClock> clock;
+    double seconds_in_step = 0;
     for (int64_t tick = 1, ticks_in_step = 0;; ++tick) {
       pollfd hangup{fd_, POLLRDHUP, 0};
       if (::poll(&hangup, 1, 1000 / kTicksPerSecond) > 0) {
         ::kill(::getpgrp() == ::getpid() ? 0 : ::getpid(), SIGKILL);
       }
       ticks_in_step = std::exchange(steps, progress.steps()) == steps ? ticks_in_step + 1 : 0;
-      const double limit = progress.limit_seconds();
-      if (limit > 0 && static_cast<double>(ticks_in_step) > limit * kTicksPerSecond) {
-        send(Stalled{progress.position(), limit});
-        ticks_in_step = 0;
+      if (ticks_in_step == 0) clock.reset();
+      if (ticks_in_step > 0 && ticks_in_step % kTicksPerSecond == 0) {
+        // Most steps end within their first second, and never pay for the clock.
+        seconds_in_step = clock ? seconds_in_step + clock->lap(1) : 1;
+        if (!clock) clock.emplace();
+        const double limit = progress.limit_seconds();
+        if (limit > 0 && seconds_in_step >= limit) {
+          send(Stalled{progress.position(), limit});
+          seconds_in_step = 0;
+        }
       }
       if (tick % kTicksPerSecond == 0) send(Heartbeat{});
     }

@@ -30,6 +30,7 @@ class RealAdb : public Gate {
     devices.insert(devices.end(), wrapper.begin(), wrapper.end());
     devices.push_back(program());
     devices.insert(devices.end(), arguments.begin(), arguments.end());
+    devices.insert(devices.begin(), outermost.begin(), outermost.end());
     const CommandOutput output = run_command({.argv = devices, .set_environment = environment});
     return {output.status.code, output.text, saved_report()};
   }
@@ -38,6 +39,9 @@ class RealAdb : public Gate {
     flags.insert(flags.end(), {"--target", "adb", "--tier", "optimized", "--trigger", "inside"});
     return with_devices(devices, wrapper, command_for(flags));
   }
+
+  // Words before those that start the devices.
+  Words outermost;
 
   void add_check(const std::string& name, const std::string& body) {
     add_case(name, "static int f() throws Exception { " + body + " Deopt.here(); return 1; }",
@@ -88,6 +92,48 @@ TEST_F(RealAdb, DeviceWithNoTempDirectoryIsAnError) {
   EXPECT_EQ(output.status, 2);
   EXPECT_THAT(output.text, HasSubstr("device 127.0.0.1:6001: no usable temp directory"));
   EXPECT_THAT(output.text, HasSubstr("/sdcard: not writable"));
+}
+
+TEST_F(RealAdb, AFullDeviceIsAnError) {
+  add_case("sum", kSum, kSumCheck);
+  const fs::path storage = sandbox / "devices/1/data/local/tmp";
+  fs::create_directories(storage);
+  // The first is full at once, and the second when the worker is pushed.
+  for (const char* size : {"size=64k", "size=512k"}) {
+    outermost = {"unshare",
+                 "--mount",
+                 "sh",
+                 "-c",
+                 R"(mount -t tmpfs -o "$0" small "$1" && shift && exec "$@")",
+                 size,
+                 storage};
+    const GateOutput output = run_on({"/data/local/tmp"});
+    EXPECT_EQ(output.status, 2) << output.text;
+    EXPECT_THAT(output.text, HasSubstr("device 127.0.0.1:6001"));
+    EXPECT_THAT(output.text, ::testing::ContainsRegex("full|No space"));
+  }
+}
+
+TEST_F(RealAdb, AnOfflineDeviceIsAnError) {
+  add_case("sum", kSum, kSumCheck);
+  const char* unplug = R"(read -r pid <"$0"; kill -KILL "$pid"
+      until adb devices | grep -q offline; do sleep 0.1; done; exec "$@")";
+  const GateOutput output =
+      run_on({"/sdcard"}, {}, {"sh", "-c", unplug, sandbox / "devices/1/pid"});
+  EXPECT_EQ(output.status, 2);
+  EXPECT_THAT(output.text, HasSubstr("device 127.0.0.1:6001: offline"));
+}
+
+// Debian's adbd asks for no authorization, so this adb is a mock.
+TEST_F(Gate, AnUnauthorizedDeviceOfAMockAdbIsAnError) {
+  const fs::path adb =
+      sandbox.write("bin/adb", "#!/bin/sh\nprintf 'List\\nphone\\tunauthorized\\n'\n");
+  fs::permissions(adb, fs::perms::owner_all);
+  environment.push_back("PATH=" + adb.parent_path().string() + ":/usr/bin:/bin");
+  add_case("sum", kSum, kSumCheck);
+  const GateOutput output = run({"--target", "adb"});
+  EXPECT_EQ(output.status, 2);
+  EXPECT_THAT(output.text, HasSubstr("device phone: unauthorized"));
 }
 
 TEST_F(RealAdb, PulledCableIsAnErrorAndFinishedResultsStay) {

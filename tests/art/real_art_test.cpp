@@ -77,6 +77,20 @@ TEST_F(RealArt, FramesThatTheJitRefusesAreUnproven) {
   EXPECT_EQ(output.verdicts("sum"), "unproven") << output.text;
 }
 
+TEST_F(RealArt, AMockD8IsPreferredToDx) {
+  const fs::path d8 = sandbox.write("bin/d8", fmt::format(R"(#!/bin/sh
+[ "$1 $3" = "--min-api --output" ] && : >"$0.ran" &&
+  exec java -cp {}/framework/dx.jar com.android.dx.command.Main --dex --min-sdk-version="$2" --output="$4/classes.dex" "$5"
+)",
+                                                          shell_quote(home)));
+  fs::permissions(d8, fs::perms::owner_all);
+  environment.push_back("PATH=" + d8.parent_path().string() + ":/usr/bin:/bin");
+  add_case("sum", kSum, kSumCheck);
+  const GateOutput output = run_on_art({"--tier", "optimized", "--trigger", "inside"});
+  EXPECT_EQ(output.verdicts("sum"), "pass") << output.text;
+  EXPECT_TRUE(fs::exists(sandbox / "bin/d8.ran"));
+}
+
 TEST_F(RealArt, WorksThroughDalvikvmWithPublicOptionsAlone) {
   add_case("sum", kSum, kSumCheck);
   environment.emplace_back("DEOPTCHECK_ART_MODE=dalvikvm");
