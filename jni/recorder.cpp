@@ -36,6 +36,7 @@ struct Session {
   std::atomic<bool> active{false};
   std::atomic<bool> full{false};
   std::atomic<bool> wants_records{false};
+  std::atomic<bool> drops_results{false};
   std::atomic<uintptr_t> serial{0};
   TraceRequest request;
   RecordTargets targets;
@@ -206,6 +207,7 @@ void begin_recording(const TraceRequest& request, const RecordTargets& targets) 
   session.buffer.reset(targets.memory ? capacity : 0);
   session.request = request;
   session.targets = targets;
+  session.drops_results = request.drops_results;
   session.full = false;
   session.start_nanos = clock_nanos(CLOCK_MONOTONIC);
   session.start_epoch_micros = clock_nanos(CLOCK_REALTIME) / 1000;
@@ -271,7 +273,12 @@ void JNICALL on_method_entry(jvmtiEnv* /*environment*/, JNIEnv* env, jthread /*t
 }
 
 void JNICALL on_method_exit(jvmtiEnv* /*environment*/, JNIEnv* env, jthread /*thread*/,
-                            jmethodID method, jboolean by_exception, jvalue /*result*/) {
+                            jmethodID method, jboolean by_exception, jvalue result) {
+  if (session.drops_results && by_exception == JNI_FALSE && result.l != nullptr) {
+    const std::string& descriptor = known_method(env, method).traced.descriptor;
+    const char type = descriptor[descriptor.rfind(')') + 1];
+    if (type == 'L' || type == '[') env->DeleteLocalRef(result.l);
+  }
   record_event(env, method, by_exception == JNI_TRUE ? TraceAction::kUnwind : TraceAction::kExit);
 }
 

@@ -32,6 +32,9 @@ struct TraceRequest {
   // matches no exclude.
   std::vector<std::string> include = {};
   std::vector<std::string> exclude = {};
+  // HotSpot's exit event leaves a handle to the result behind, which keeps a dead object from being
+  // collected. This deletes it, and so hides the result from any other agent.
+  bool drops_results = false;
 };
 
 // A finished trace. Its methods stay valid for as long as the process lives.

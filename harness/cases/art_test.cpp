@@ -169,6 +169,8 @@ void read_art_sources(Case& read, bool for_art) {
 
 void read_art_expectations(Case& read, bool for_art) {
   read.program_args = {"arttestd"};
+  // As in run-test. Tests that fill the heap count on it.
+  if (!for_art) read.vm_options = {"-Xmx256m"};
   const std::set<std::string> art = {"host", "jit", "debuggable", "trace", "no-prebuild"};
   const std::string listed =
       art_known_failure(art_known_failures_of(read.path), art_test_name(read.path),

@@ -47,7 +47,8 @@ shim::TraceRequest trace_of(size_t records) {
   constexpr auto kClocks = profile::RecordClocks::kWall;
   return {.buffer_bytes = profile::kTraceHeaderBytes + records * profile::record_bytes(kClocks),
           .release_threads_when_full = true,
-          .clocks = kClocks};
+          .clocks = kClocks,
+          .drops_results = true};
 }
 
 Driver::Driver(Vm& vm, Progress& progress, StdoutCapture& output)
@@ -122,6 +123,10 @@ void Driver::begin_program() {
 std::optional<int> Driver::end_program() {
   env_->CallStaticVoidMethod(program_.get(), program_.static_method("end", "()V"));
   check_java(env_, "ending the program");
+  if (env_->GetStaticBooleanField(program_.get(), program_.static_field("waitsForMain", "Z")) !=
+      0) {
+    throw CaseUnsupported("the program waits for its main thread to end, which here it never does");
+  }
   if (env_->GetStaticBooleanField(program_.get(), program_.static_field("exited", "Z")) == 0) {
     return std::nullopt;
   }

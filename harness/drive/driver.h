@@ -9,6 +9,12 @@
 
 namespace deoptcheck {
 
+// The case needs something that the harness cannot give it.
+class CaseUnsupported : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 // The harness's own Java classes in the VM. There is one, for as long as the process lives.
 class Driver {
  public:
@@ -30,7 +36,8 @@ class Driver {
 
   void restore_statics();
   void begin_program();
-  // Waits for the program's threads. Gives the status if it called System.exit.
+  // Waits for the program's threads. Gives the status if it called System.exit. Throws
+  // CaseUnsupported.
   std::optional<int> end_program();
   bool has_other_threads();
 

@@ -28,9 +28,9 @@ void Executor::decide(const Run& run, RunResult& result) {
     result.message = reference->problem;
     return;
   }
-  if (!is_unmodified && !reference->cannot_repeat.empty()) {
+  if (!reference->unsupported.empty() || (!is_unmodified && !reference->cannot_repeat.empty())) {
     result.verdict = Verdict::kSkipped;
-    result.message = reference->cannot_repeat;
+    result.message = reference->unsupported + reference->cannot_repeat;
     return;
   }
 

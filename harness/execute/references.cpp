@@ -20,6 +20,11 @@ class ReferenceVmFailed : public InputError {
   using InputError::InputError;
 };
 
+class ReferenceUnsupported : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 // The expected file decides, but how its lines end is the editor's doing.
 Outcome expected_of_program(const Case& source, const SeenOutcome& seen) {
   const Outcome& outcome = seen.outcome;
@@ -45,6 +50,8 @@ std::shared_ptr<const Reference> References::of(const Run& run) {
     Reference reference;
     try {
       reference = run.prepared->source.is_program ? of_program(run) : of_check(run);
+    } catch (const ReferenceUnsupported& reason) {
+      reference.unsupported = reason.what();
     } catch (const InputError& error) {
       reference.problem = error.what();
       reference.vm_failed = dynamic_cast<const ReferenceVmFailed*>(&error) != nullptr;
@@ -148,6 +155,8 @@ Observation References::ask(const Run& run, int64_t calls, bool shift_hash_codes
   const std::string where = run.prepared->source.path.string() + ": in the reference interpreter, ";
   if (!reply.observation) throw ReferenceVmFailed(where + reply.message);
   Observation& observed = *reply.observation;
+  if (observed.outcomes.empty() && !observed.unsupported.empty())
+    throw ReferenceUnsupported(observed.unsupported);
   if (observed.outcomes.empty()) throw InputError(where + "the run failed: " + observed.error);
   if (const SeenOutcome& first = observed.outcomes.front(); first.is_linkage_error) {
     throw InputError(where + "the case does not load: " + first.exception_text);

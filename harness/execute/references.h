@@ -11,6 +11,7 @@ namespace deoptcheck {
 struct Reference {
   std::string problem;        // why it cannot be a test
   bool vm_failed = false;     // the problem is a crash or a hang
+  std::string unsupported;    // why no run can be made
   std::string cannot_repeat;  // why a program can only run unmodified
   Outcome unmodified;
   Outcome first;

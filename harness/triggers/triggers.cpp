@@ -53,6 +53,8 @@ bool observe(Driver& driver, const Request& request, const CaseIndex& index,
     finished = true;
   } catch (const TrialOver&) {
     // The observation says why.
+  } catch (const CaseUnsupported& reason) {
+    trial.observation().unsupported = reason.what();
   } catch (const std::runtime_error& error) {
     trial.observation().error = error.what();
     trial.observation().worker_is_spent = true;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/judge/outcome_text.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -66,6 +67,12 @@ std::string ExpectedOutput::differences(const fs::path& work) const {
                         work / stream.actual_name}};
     text += fmt::format("#################### {}\n{}####################\n", stream.title,
                         abbreviate(run_command(diff).text, kShownDiffBytes));
+    const std::string expected = read_file(test_ / stream.expected_name, kMaxExpectedBytes);
+    const std::string actual = read_file(work / stream.actual_name, 2 * kMaxExpectedBytes);
+    if (!is_expected_text(expected, actual) && same_but_for_blanks(decode_text(expected), actual)) {
+      text += fmt::format("{} differs only in trailing blanks or line ends, which count here\n",
+                          stream.expected_name);
+    }
   }
   return text;
 }

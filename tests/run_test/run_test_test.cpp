@@ -54,9 +54,10 @@ TEST_F(RunTest, EachKindOfFailureFailsAndTheRestGoOn) {
   flags.insert(flags.end(), tests.begin(), tests.end());
   const CommandOutput output = run_test(flags);
   EXPECT_EQ(output.status.code, 1);
-  for (const char* part : {"001-good: succeeded!", "# About 002-stdout", "-hello \n+hello\n",
-                           "003-stderr: FAILED!", "run exit status: 3", "Main.java:1:",
-                           "printed more than 64 MiB", "missing file", "1 succeeded, 6 failed"}) {
+  for (const char* part :
+       {"001-good: succeeded!", "# About 002-stdout", "-hello \n+hello\n",
+        "only in trailing blanks", "003-stderr: FAILED!", "run exit status: 3",
+        "Main.java:1:", "printed more than 64 MiB", "missing file", "1 succeeded, 6 failed"}) {
     EXPECT_THAT(output.text, HasSubstr(part));
   }
   EXPECT_THAT(output.text, Not(HasSubstr("\033")));
@@ -212,6 +213,22 @@ TEST_F(RunTest, TheGateTakesTheSameDirectories) {
   EXPECT_EQ(output.verdicts("natives"), "pass") << output.text;
   EXPECT_EQ(output.results("natives").at(1)["trigger"], "inside");
   EXPECT_FALSE(output.results("natives").at(1)["deopts"].empty());
+}
+
+TEST_F(RunTest, TheGateBlamesNoVmForWhatItsOwnThreadAndEventsDo) {
+  add_test("joins-main",
+           "Thread main = Thread.currentThread(); new Thread(() -> { try { main.join(); } catch "
+           "(InterruptedException e) {} }).start();",
+           "");
+  add_test(
+      "collects",
+      "java.lang.ref.WeakReference<?> weak = make(); System.gc(); System.out.println(weak.get());",
+      "null\n",
+      "static Object inner() { return new int[1]; } static java.lang.ref.WeakReference<?> make() { "
+      "return new java.lang.ref.WeakReference<>(inner()); }");
+  const GateOutput output = run({"--tier", "interpreter"});
+  EXPECT_EQ(output.verdicts("joins-main"), "skipped") << output.text;
+  EXPECT_EQ(output.verdicts("collects"), "pass") << output.text;
 }
 
 TEST_F(RunTest, RunsOnARealArtInEachMode) {

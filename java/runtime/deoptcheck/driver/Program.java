@@ -10,11 +10,15 @@ import java.io.PrintStream;
 /** Gives each call of a program's main what the java launcher would give a process. */
 public final class Program {
   private static final int MAX_THREADS = 4096;
+  private static final int PATIENCE_MILLIS = 500;
 
   private static PrintStream out;
   private static Thread mainThread;
   private static boolean exited;
   private static int exitStatus;
+
+  /** Read by the harness, whose thread never ends as that of main would. */
+  private static boolean waitsForMain;
 
   private Program() {}
 
@@ -60,6 +64,7 @@ public final class Program {
   static void begin() throws IOException {
     mainThread = Thread.currentThread();
     exited = false;
+    waitsForMain = false;
     ArtTestNatives.loaded = false;
     out = new PrintStream(new BufferedOutputStream(new Stdout(), 8192), true, "UTF-8");
     System.setOut(out);
@@ -67,7 +72,7 @@ public final class Program {
 
   /** Waits for the program's threads, and flushes its output. */
   static void end() {
-    while (!exited && joinOneThread()) {
+    while (!exited && !waitsForMain && joinOneThread()) {
       continue;
     }
     System.out.flush();
@@ -78,8 +83,41 @@ public final class Program {
   static boolean hasOtherThreads() {
     Thread[] threads = new Thread[Thread.activeCount() + 1];
     for (int i = Thread.enumerate(threads) - 1; i >= 0; i--) {
-      // ART puts its compiler's threads into the main group.
-      if (threads[i] != Thread.currentThread() && !threads[i].getName().startsWith("Jit thread")) {
+      if (isAnotherOfTheCase(threads[i])) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isAnotherOfTheCase(Thread thread) {
+    // ART puts its compiler's threads into the main group.
+    return thread != Thread.currentThread() && !thread.getName().startsWith("Jit thread");
+  }
+
+  private static boolean ends(Thread thread) throws InterruptedException {
+    thread.join(PATIENCE_MILLIS);
+    return !thread.isAlive();
+  }
+
+  /** Then only the end of this thread could wake one of them. */
+  private static boolean allOthersJoin() {
+    Thread[] threads = new Thread[Math.min(MAX_THREADS, 2 * Thread.activeCount())];
+    boolean any = false;
+    for (int i = Thread.enumerate(threads) - 1; i >= 0; i--) {
+      if (isAnotherOfTheCase(threads[i])) {
+        if (threads[i].getState() != Thread.State.WAITING || !isInJoin(threads[i])) {
+          return false;
+        }
+        any = true;
+      }
+    }
+    return any;
+  }
+
+  private static boolean isInJoin(Thread thread) {
+    for (StackTraceElement frame : thread.getStackTrace()) {
+      if (frame.getClassName().equals("java.lang.Thread") && frame.getMethodName().equals("join")) {
         return true;
       }
     }
@@ -92,7 +130,9 @@ public final class Program {
     for (int i = Thread.enumerate(threads) - 1; i >= 0; i--) {
       if (threads[i] != mainThread && !threads[i].isDaemon()) {
         try {
-          threads[i].join();
+          
+          Thread other = threads[i];
+          waitsForMain = !ends(other) && allOthersJoin() && !ends(other) && allOthersJoin();
         } catch (InterruptedException again) {
           return true;
         }
