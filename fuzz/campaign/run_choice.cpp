@@ -21,16 +21,20 @@ uint64_t weight_of(Tier tier) {
   return 1;
 }
 
-uint64_t weight_of(Trigger trigger, bool runs_long) {
+uint64_t weight_of(Trigger trigger, bool runs_long, const VmIdentity& vm) {
+  const bool is_art = vm.family == "art";
+  // Before JDK 17 each toggle costs a compilation, so a run with many is several times as slow.
+  const uint64_t slowness = !is_art && vm.release < 17 ? 5 : 1;
   switch (trigger) {
     case Trigger::kTrap:
-      return 80;
+      // ART compiles a branch that was never taken like any other.
+      return is_art ? 4 : 80;
     case Trigger::kSweep:
-      return runs_long ? 10 : 50;
+      return (runs_long ? 10 : 50) / slowness;
     case Trigger::kInside:
       return 80;
     case Trigger::kAsync:
-      return runs_long ? 200 : 1;
+      return runs_long ? 200 / slowness : 1;
     case Trigger::kAround:
       return 2;
   }
@@ -44,7 +48,8 @@ const Run* draw_run(std::vector<const Run*>& runs, bool runs_long, Random& rando
   uint64_t total = 0;
   for (const Run* run : runs) {
     const Combination& combination = run->combination;
-    const uint64_t weight = weight_of(combination.tier) * weight_of(combination.trigger, runs_long);
+    const uint64_t weight =
+        weight_of(combination.tier) * weight_of(combination.trigger, runs_long, run->vm->identity);
     total += weight;
     if (random.below(total) < weight) drawn = run;
   }
