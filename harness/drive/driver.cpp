@@ -133,10 +133,10 @@ std::optional<int> Driver::end_program() {
   return env_->GetStaticIntField(program_.get(), program_.static_field("exitStatus", "I"));
 }
 
-bool Driver::has_other_threads() {
-  const jboolean any = env_->CallStaticBooleanMethod(
-      program_.get(), program_.static_method("hasOtherThreads", "()Z"));
-  return take_exception(env_) != nullptr || any == JNI_TRUE;
+int Driver::other_threads() {
+  const jint count =
+      env_->CallStaticIntMethod(program_.get(), program_.static_method("otherThreads", "()I"));
+  return take_exception(env_) != nullptr ? 1 : count;
 }
 
 bool Driver::call_trace_probe(JNIEnv* env) const {

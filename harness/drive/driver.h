@@ -39,7 +39,8 @@ class Driver {
   // Waits for the program's threads. Gives the status if it called System.exit. Throws
   // CaseUnsupported.
   std::optional<int> end_program();
-  bool has_other_threads();
+  // Those that the case has left behind.
+  int other_threads();
 
   // False if the thread has no stack left for it. Any attached thread may call it.
   bool call_trace_probe(JNIEnv* env) const;

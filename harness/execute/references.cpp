@@ -97,7 +97,9 @@ Reference References::of_program(const Run& run) {
         "the program is too slow to call many times; a longer --timeout allows it";
   } else {
     try {
-      repeated = ask(run, 3, true).outcomes;
+      Observation again = ask(run, 3, true);
+      repeated = std::move(again.outcomes);
+      reference.cannot_repeat = again.unsupported;
     } catch (const ReferenceVmFailed&) {
       reference.cannot_repeat = "the program cannot be run twice in one VM";
     }

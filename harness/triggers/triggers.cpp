@@ -13,9 +13,18 @@ void shift_hash_codes(JNIEnv* env) {
 
 void run_plain_calls(Trial& trial) {
   trial.load(Variant::kRepeatable);
+  int threads = 0;
+  int calls_that_left_more = 0;
   for (int64_t call = 0; call < trial.request().plain_calls; ++call) {
     if (call >= 3 && trial.is_out_of_time()) break;
     trial.call(Phase::kInterpreted);
+    if (!trial.request().is_program) continue;
+    const int before = std::exchange(threads, trial.driver().other_threads());
+    // A thousand such calls would smother the machine.
+    if (threads > before && ++calls_that_left_more == 3 && call == 2) {
+      trial.give_up(&Observation::unsupported,
+                    "each run of the program leaves more threads behind");
+    }
   }
 }
 
@@ -89,7 +98,7 @@ Observation perform(Driver& driver, const Request& request, const CaseIndex& ind
     }
   }
   if (!request.unmodified) driver.output().take();
-  observed.worker_is_spent |= request.unmodified || driver.has_other_threads();
+  observed.worker_is_spent |= request.unmodified || driver.other_threads() > 0;
   return observed;
 }
 

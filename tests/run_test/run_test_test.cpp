@@ -226,7 +226,12 @@ TEST_F(RunTest, TheGateBlamesNoVmForWhatItsOwnThreadAndEventsDo) {
       "null\n",
       "static Object inner() { return new int[1]; } static java.lang.ref.WeakReference<?> make() { "
       "return new java.lang.ref.WeakReference<>(inner()); }");
+  add_test("leaks",
+           "Thread t = new Thread(java.util.concurrent.locks.LockSupport::park); "
+           "t.setDaemon(true); t.start();",
+           "");
   const GateOutput output = run({"--tier", "interpreter"});
+  EXPECT_EQ(output.verdicts("leaks"), "skipped");
   EXPECT_EQ(output.verdicts("joins-main"), "skipped") << output.text;
   EXPECT_EQ(output.verdicts("collects"), "pass") << output.text;
 }

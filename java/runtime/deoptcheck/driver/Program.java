@@ -79,15 +79,14 @@ public final class Program {
     out.close();
   }
 
-  /** Whether a case has left threads behind, which would disturb the next one. */
-  static boolean hasOtherThreads() {
+  /** Those that a case has left behind, which would disturb the next one. */
+  static int otherThreads() {
     Thread[] threads = new Thread[Thread.activeCount() + 1];
+    int count = 0;
     for (int i = Thread.enumerate(threads) - 1; i >= 0; i--) {
-      if (isAnotherOfTheCase(threads[i])) {
-        return true;
-      }
+      count += isAnotherOfTheCase(threads[i]) ? 1 : 0;
     }
-    return false;
+    return count;
   }
 
   private static boolean isAnotherOfTheCase(Thread thread) {
