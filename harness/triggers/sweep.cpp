@@ -14,6 +14,8 @@ constexpr int kFiringsOwedAProof = 30;
 constexpr int64_t kVisitsWorthACompiledHook = 2000;
 // Hooks slow the interpreter about twentyfold, and a run makes many calls.
 constexpr double kShareOfStallLimit = 1.0 / 200;
+// Of the allowance: code that took all of it to compile is still worth some firings.
+constexpr double kShareOwedToCode = 0.1;
 
 // What became of a reached site. Empty once it is proven.
 using Fate = std::string_view;
@@ -129,11 +131,13 @@ class Sweep {
   void sweep_group(std::vector<int>& group) {
     CompiledBody body(trial_, survey_);
     trial_.random().shuffle(group);
+    const Stopwatch since_compiled;
     std::map<int, int64_t> fired;
     for (int round = 0; round < 3; ++round) {
       for (const int site : group) {
         const int64_t visit = visit_for(round, visits_[site]);
-        if (must_stop()) return;
+        if (must_stop() && since_compiled.seconds() > request_.allowance_seconds * kShareOwedToCode)
+          return;
         if (visit > fired[site]) fire(body, site, fired[site] = visit);
       }
     }
