@@ -16,11 +16,11 @@ Manifest parse_manifest(std::string_view text) {
   if (json.contains("error")) throw InputError(json["error"].get<std::string>());
   Manifest manifest{json.at("entryClass"), json.at("release"), json.at("siteCount"), {}, {}};
   for (const nlohmann::json& entry : json.at("entries")) {
-    manifest.entries.push_back({entry.at("name"), entry.at("descriptor"),
-                                entry.at("callerDescriptor"), entry.at("isStatic"),
-                                entry.at("callsHere"), entry.at("startsTracing"),
-                                entry.at("readsMode"), entry.at("hasLoop"),
-                                entry.at("togglesAfterLoop"), entry.at("readsExceptions")});
+    manifest.entries.push_back(
+        {entry.at("name"), entry.at("descriptor"), entry.at("callerDescriptor"),
+         entry.at("isStatic"), entry.at("callsHere"), entry.at("startsTracing"),
+         entry.at("readsMode"), entry.at("hasLoop"), entry.at("togglesAfterLoop"),
+         entry.at("readsExceptions"), entry.at("catchesOutOfMemory")});
   }
   for (const nlohmann::json& method : json.at("methods")) {
     manifest.methods.push_back({method.at("className"), method.at("name"), method.at("descriptor"),

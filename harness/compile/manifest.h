@@ -25,6 +25,7 @@ struct Entry {
   bool has_loop = false;
   bool toggles_after_loop = false;
   bool reads_exceptions = false;
+  bool catches_out_of_memory = false;
 };
 
 // One of a case's methods. Instruction i is site first_site + i.

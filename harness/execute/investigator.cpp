@@ -33,6 +33,16 @@ void Investigator::investigate(const Run& run, const Reference& reference, const
     result.message = nondeterministic(run);
     return;
   }
+  if (wrong_call && wrong_call->phase != Phase::kInterpreted && run.prepared->source.is_program &&
+      run.check->entry.catches_out_of_memory) {
+    result.verdict = Verdict::kError;
+    result.message = fmt::format(
+        "{}: {}, but the program is nondeterministic: it catches OutOfMemoryError, and compiled "
+        "code may "
+        "free what the interpreter keeps",
+        run.prepared->source.path.string(), result.message);
+    return;
+  }
   if (!session_.settings().diagnoses) return;
   if (!was_alone) {
     const std::unique_ptr<Worker> alone = session_.new_worker(launch_for(run, session_));

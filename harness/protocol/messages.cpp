@@ -18,7 +18,7 @@ using Wire = nlohmann::json;
   }
 DEOPTCHECK_MEMBERS(Value, type, bits, text, elements)
 DEOPTCHECK_MEMBERS(Entry, name, descriptor, caller, is_static, here, starts, mode, loop, toggles,
-                   exceptions)
+                   exceptions, out_of_memory)
 DEOPTCHECK_MEMBERS(Launch, library, shim, jar, options, compilation)
 DEOPTCHECK_MEMBERS(Start, launch, directory)
 DEOPTCHECK_MEMBERS(Request, jar, manifest, resources, extra_jar, extra_name, entry, program, args,

@@ -236,6 +236,16 @@ TEST_F(RunTest, TheGateBlamesNoVmForWhatItsOwnThreadAndEventsDo) {
   EXPECT_EQ(output.verdicts("collects"), "pass") << output.text;
 }
 
+TEST_F(RunTest, AProgramThatCountsOnAFullHeapIsNotTheVmsFault) {
+  add_test("fills", R"(byte[] dead = new byte[150 << 20];
+      try { kept = new byte[150 << 20]; } catch (OutOfMemoryError e) { System.out.println("full"); }
+      kept = null;)",
+           "full\n", "static volatile Object kept;");
+  const GateOutput output = run({"--tier", "optimized", "--trigger", "around"});
+  EXPECT_EQ(output.verdicts("fills"), "error") << output.text;
+  EXPECT_THAT(output.text, HasSubstr("catches OutOfMemoryError"));
+}
+
 TEST_F(RunTest, RunsOnARealArtInEachMode) {
   const std::string art = fixture_home("build-art");
   if (art.empty()) GTEST_SKIP() << "there is no ART: scripts/test-android builds one";

@@ -38,6 +38,7 @@ final class Traits {
         .put("readsMode", any(reachable, node -> names(node, "getMethodTracingMode")))
         .put("hasLoop", reachable.stream().anyMatch(m -> firstLoopHead(m) != null))
         .put("togglesAfterLoop", (here || starts) && togglesAfterLoop())
+        .put("catchesOutOfMemory", reachable.stream().anyMatch(Traits::catchesOutOfMemory))
         .put("readsExceptions", reachable.stream().anyMatch(Traits::readsExceptions));
   }
 
@@ -99,6 +100,11 @@ final class Traits {
       }
     }
     return "";
+  }
+
+  private static boolean catchesOutOfMemory(MethodNode method) {
+    return method.tryCatchBlocks.stream()
+        .anyMatch(block -> "java/lang/OutOfMemoryError".equals(block.type));
   }
 
   /** Whether a handler does anything with its exception but drop or rethrow it. */
