@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <map>
+#include <regex>
 #include <set>
 
 #include "profile/trace/trace_reader.h"
@@ -158,7 +159,7 @@ TEST_P(VMDebug, DescribesHeapAndClasses) {
             {"-Dtest.agent=" ATTACHED_AGENT});
   for (const char* text : {"\nInspecting$Box initialized\n", "\nInspecting$Late\n",
                            "JNI local reference table dump:", " of java.lang.Class\n",
-                           "attached with a=b", "startEmulatorTracing is not implemented"}) {
+                           "attached with a=b", "attached with loader"}) {
     EXPECT_NE(log.find(text), std::string::npos) << text;
   }
   const CommandOutput read = run_command(
@@ -169,6 +170,19 @@ TEST_P(VMDebug, DescribesHeapAndClasses) {
   EXPECT_EQ(read.text, "100 boxes, 23 cubes\n100 boxes, 23 cubes\n100 boxes, 23 cubes\n");
 }
 
+TEST_P(VMDebug, WhatHotSpotLacksIsLoggedOrIgnored) {
+  std::string expected;
+  for (const char* method :
+       {"startEmulatorTracing", "stopEmulatorTracing", "startLowOverheadTraceForAllMethods",
+        "startLowOverheadTraceForLongRunningMethods", "dumpLowOverheadTrace",
+        "dumpLowOverheadTrace", "stopLowOverheadTrace", "suspendAllAndSendVmStart"}) {
+    expected += fmt::format("VMDebug.{} is not implemented on this VM\n", method);
+  }
+  EXPECT_EQ(check({"Lacking.logged", "Lacking.answered", "Lacking.ignored"}),
+            expected + "passed Lacking.logged\npassed Lacking.answered\npassed Lacking.ignored\n");
+  EXPECT_EQ(only_file_in(box.path()), box / "output");
+}
+
 TEST_P(VMDebug, SeesADebugger) {
   check({"Inspecting.debugger"},
         {"-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,address=127.0.0.1:0"});
@@ -176,13 +190,46 @@ TEST_P(VMDebug, SeesADebugger) {
 
 INSTANTIATE_TEST_SUITE_P(Jdks, VMDebug, testing::ValuesIn(all_jdks()));
 
-class TraceRecordCommand : public testing::Test {
+// The first group of each match, and the second if there is one.
+std::set<std::string> matches_in_javap(Words arguments, const char* pattern) {
+  arguments.insert(arguments.begin(), {default_jdk() / "bin/javap", "-cp", class_path()});
+  const CommandOutput listing = run_command({.argv = arguments});
+  EXPECT_TRUE(listing.status.ok()) << listing.text;
+  const std::regex wanted(pattern);
+  std::set<std::string> found;
+  for (std::sregex_iterator match(listing.text.begin(), listing.text.end(), wanted), end;
+       match != end; ++match) {
+    found.insert(match->str(1) + match->str(2));
+  }
+  return found;
+}
+
+TEST(VMDebugTests, CallEveryPublicMethod) {
+  Words programs = {"-v", "Work"};
+  const std::string this_file = read_file(source_dir() / "tests/jni/agent_test.cpp", kMiB);
+  for (const char* program : {"Counting", "Inspecting", "Lacking", "Tracing"}) {
+    programs.emplace_back(program);
+    for (const std::string& name : matches_in_javap({"-public", program}, R"(void (\w+)\()")) {
+      EXPECT_NE(this_file.find(fmt::format(R"("{}.{}")", program, name)), std::string::npos)
+          << "no test runs " << program << '.' << name;
+    }
+  }
+  const auto called = matches_in_javap(programs, R"(dalvik/system/VMDebug\.(\w+):(\(\S+))");
+  const auto declared = matches_in_javap({"-public", "-s", "dalvik.system.VMDebug"},
+                                         R"((\w+)\(.*\n +descriptor: (\S+))");
+  EXPECT_GT(declared.size(), 50U);
+  for (const std::string& method : declared) {
+    EXPECT_TRUE(called.contains(method)) << "no test calls " << method;
+  }
+}
+
+class TraceRecordCommand : public testing::TestWithParam<fs::path> {
  protected:
   CommandOutput record(Words words, const Words& arguments = {}, const Words& launcher = {}) {
     words.insert(words.begin(), {"trace", "record", "-o", trace});
     words.emplace_back("--");
     words.insert(words.end(), launcher.begin(), launcher.end());
-    words.insert(words.end(), {default_jdk() / "bin/java", "-cp", class_path(), "Work"});
+    words.insert(words.end(), {GetParam() / "bin/java", "-cp", class_path(), "Work"});
     words.insert(words.end(), arguments.begin(), arguments.end());
     return run_deoptcheck(words);
   }
@@ -191,7 +238,7 @@ class TraceRecordCommand : public testing::Test {
   fs::path trace = box.write("a, 100% \"b\"/out.trace", "");
 };
 
-TEST_F(TraceRecordCommand, KeepsTheCallsThatThePatternsSelectAndTheExitStatus) {
+TEST_P(TraceRecordCommand, KeepsTheCallsThatThePatternsSelectAndTheExitStatus) {
   const CommandOutput run = record({"--include", "Work.*", "--exclude", "*.sleep*"}, {"3"});
   EXPECT_EQ(run.status.code, 3);
   EXPECT_THAT(run.text, HasSubstr("worked"));
@@ -203,14 +250,14 @@ TEST_F(TraceRecordCommand, KeepsTheCallsThatThePatternsSelectAndTheExitStatus) {
   EXPECT_TRUE(judged.status.ok()) << judged.text;
 }
 
-TEST_F(TraceRecordCommand, FindsTheVmBehindAScript) {
+TEST_P(TraceRecordCommand, FindsTheVmBehindAScript) {
   EXPECT_TRUE(record({"--streaming", "--clock", "wall"}, {}, {"env"}).status.ok());
   const ReadTrace read = expect_sound(trace, 21891);
   EXPECT_TRUE(read.info.streaming);
   EXPECT_EQ(read.info.version, 2);
 }
 
-TEST_F(TraceRecordCommand, Samples) {
+TEST_P(TraceRecordCommand, Samples) {
   EXPECT_TRUE(record({"--interval", "500"}, {"0"}).status.ok());
   ReadTrace read(trace);
   EXPECT_THAT(read.problems, testing::IsEmpty());
@@ -218,12 +265,12 @@ TEST_F(TraceRecordCommand, Samples) {
   EXPECT_EQ(read.entries["Work.sleepDeep"], 3);
 }
 
-TEST_F(TraceRecordCommand, WarnsOfAFullBuffer) {
+TEST_P(TraceRecordCommand, WarnsOfAFullBuffer) {
   EXPECT_THAT(record({"--buffer-size", "2K"}).text, HasSubstr("overflowed"));
   EXPECT_EQ(ReadTrace(trace).info.records, (2048U - 32) / 14);
 }
 
-TEST_F(TraceRecordCommand, KeepsWhatACrashedVmHadWritten) {
+TEST_P(TraceRecordCommand, KeepsWhatACrashedVmHadWritten) {
   const CommandOutput run =
       record({"--include", "Work.*"}, {"crash"}, {"sh", "-c", R"(ulimit -c 0; exec "$@")", "sh"});
   EXPECT_EQ(run.status.code, 128 + SIGABRT);
@@ -232,7 +279,7 @@ TEST_F(TraceRecordCommand, KeepsWhatACrashedVmHadWritten) {
   EXPECT_EQ(ReadTrace(trace).entries["Work.fib"], 21891);
 }
 
-TEST_F(TraceRecordCommand, KeepsWhatFitOnTheDisk) {
+TEST_P(TraceRecordCommand, KeepsWhatFitOnTheDisk) {
   const CommandOutput run =
       record({"--include", "Work.*"}, {}, {"sh", "-c", R"(ulimit -f 200; exec "$@")", "sh"});
   EXPECT_THAT(run.text, HasSubstr("cannot write the trace"));
@@ -242,15 +289,17 @@ TEST_F(TraceRecordCommand, KeepsWhatFitOnTheDisk) {
   EXPECT_GT(read.entries["Work.fib"], 3000);
 }
 
-TEST_F(TraceRecordCommand, RefusesWhatCannotWork) {
+TEST_P(TraceRecordCommand, RefusesWhatCannotWork) {
   const CommandOutput no_vm = run_deoptcheck({"trace", "record", "-o", trace, "--", "true"});
   EXPECT_EQ(no_vm.status.code, 2);
   EXPECT_THAT(no_vm.text, HasSubstr("no Java VM started"));
   const CommandOutput bad_option =
-      run_command({.argv = {default_jdk() / "bin/java",
+      run_command({.argv = {GetParam() / "bin/java",
                             fmt::format("-agentpath:{}=sample=0", layout().shim().string())}});
   EXPECT_THAT(bad_option.text, HasSubstr("sample= needs a whole number from 1"));
 }
+
+INSTANTIATE_TEST_SUITE_P(Jdks, TraceRecordCommand, testing::ValuesIn(all_jdks()));
 
 }  // namespace
 }  // namespace deoptcheck::test

@@ -55,8 +55,6 @@ public final class Counting {
     Check.equal(0, count(VMDebug.KIND_GLOBAL_ALLOCATED_OBJECTS));
     Check.within(N * 64, N * 70, count(VMDebug.KIND_GLOBAL_ALLOCATED_BYTES));
     Check.equal(0, count(VMDebug.KIND_GLOBAL_EXT_ALLOCATED_BYTES));
-    Check.equal(-1, VMDebug.setAllocationLimit(1));
-    Check.equal(-1, VMDebug.setGlobalAllocationLimit(1));
   }
 
   public static void collections() {

@@ -84,15 +84,13 @@ public final class Inspecting {
   public static void others() throws IOException {
     VMDebug.dumpReferenceTables();
     VMDebug.infopoint(7);
-    VMDebug.startEmulatorTracing();
-    VMDebug.stopEmulatorTracing();
-    Check.same(false, VMDebug.cacheRegisterMap("Work.fib:(I)I"));
     Check.same(true, Arrays.asList(VMDebug.getVmFeatureList()).contains("hprof-heap-dump"));
     Check.same(false, VMDebug.isDebuggingEnabled());
     Check.same(false, VMDebug.isDebuggerConnected());
     Check.equal(-1, VMDebug.lastDebuggerActivity());
     Check.throwsLike("java.io.IOException", () -> VMDebug.attachAgent("./missing.so"));
     VMDebug.attachAgent(System.getProperty("test.agent") + "=a=b");
+    VMDebug.attachAgent(System.getProperty("test.agent") + "=loader", Box.class.getClassLoader());
     Check.equal(-1, VMDebug.KIND_ALL_COUNTS);
     Check.equal(0x400000, VMDebug.KIND_THREAD_CLASS_INIT_TIME);
     Check.equal(0x8000, VMDebug.KIND_GLOBAL_EXT_FREED_BYTES);

@@ -4,6 +4,8 @@ import java.io.File;
 import java.io.FileDescriptor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
@@ -44,6 +46,30 @@ public final class VMDebug {
   private static final int DEFAULT_BUFFER_SIZE = 8 * 1024 * 1024;
 
   private VMDebug() {}
+
+  /** Where a low-overhead trace would go. */
+  public static final class TraceDestination {
+    private TraceDestination() {}
+
+    public static TraceDestination fromFileName(String name) {
+      return new TraceDestination();
+    }
+
+    public static TraceDestination fromFileDescriptor(FileDescriptor fd) {
+      return new TraceDestination();
+    }
+  }
+
+  /** A method's place in a file of machine code. HotSpot has none, so none is ever made. */
+  public abstract static class ExecutableMethodFileOffsets {
+    private ExecutableMethodFileOffsets() {}
+
+    public abstract String getContainerPath();
+
+    public abstract long getContainerOffset();
+
+    public abstract long getMethodOffset();
+  }
 
   public static void startMethodTracing() {
     throw new UnsupportedOperationException();
@@ -94,6 +120,24 @@ public final class VMDebug {
 
   public static void stopEmulatorTracing() {
     logUnimplemented("stopEmulatorTracing");
+  }
+
+  // Low-overhead tracing needs hooks in compiled code. An ART built without them also only logs.
+
+  public static void startLowOverheadTraceForAllMethods() {
+    logUnimplemented("startLowOverheadTraceForAllMethods");
+  }
+
+  public static void startLowOverheadTraceForLongRunningMethods(long durationNanos) {
+    logUnimplemented("startLowOverheadTraceForLongRunningMethods");
+  }
+
+  public static void stopLowOverheadTrace() {
+    logUnimplemented("stopLowOverheadTrace");
+  }
+
+  public static void dumpLowOverheadTrace(TraceDestination destination) {
+    logUnimplemented("dumpLowOverheadTrace");
   }
 
   public static native long threadCpuTimeNanos();
@@ -203,6 +247,21 @@ public final class VMDebug {
   /** HotSpot, like ART, has no register maps to prime. */
   public static boolean cacheRegisterMap(String classAndMethodDescriptor) {
     return false;
+  }
+
+  public static ExecutableMethodFileOffsets getExecutableMethodFileOffsets(Method method) {
+    return getExecutableMethodFileOffsets((Executable) method);
+  }
+
+  /** Returns null, as ART does for a method that was not compiled ahead of time. */
+  public static ExecutableMethodFileOffsets getExecutableMethodFileOffsets(Executable method) {
+    Objects.requireNonNull(method, "method == null");
+    return null;
+  }
+
+  /** HotSpot's JDWP agent sends that event itself, and waits there if it has suspend=y. */
+  public static void suspendAllAndSendVmStart() {
+    logUnimplemented("suspendAllAndSendVmStart");
   }
 
   public static boolean isDebuggingEnabled() {
