@@ -27,6 +27,7 @@ constexpr size_t kMaxThreads = 32767;
 // trace may wake in the next. Such a thread touches only `writers`.
 struct alignas(64) ThreadLog {
   std::atomic<int> writers{0};
+  WallClock wall;
   ThreadCpuClock cpu;
   RecordBuffer::Cursor cursor;
   TraceStream::Ring* ring = nullptr;
@@ -93,6 +94,7 @@ std::string thread_name(JNIEnv* env, jthread thread) {
       session.threads.push_back({id, name.empty() ? "(unnamed)" : std::move(name)});
       if (thread_logs[id] == nullptr) thread_logs[id] = new ThreadLog;
       ThreadLog& log = *thread_logs[id];
+      log.wall = {};
       log.cpu = {};
       log.cursor = {};
       log.ring = session.stream ? session.stream->add_thread(session.threads.back()) : nullptr;
@@ -167,7 +169,8 @@ void record_event(JNIEnv* env, jmethodID method, TraceAction action) {
   if (!session.wants_records) return;
   const uintptr_t serial = session.serial;
   record(env, serial, thread_id_in(env, nullptr, serial), method, action, [env](ThreadLog& log) {
-    const int64_t now = clock_nanos(CLOCK_MONOTONIC);
+    const int64_t now =
+        log.wall.nanos(processor_ticks(), [] { return clock_nanos(CLOCK_MONOTONIC); });
     const bool wall_only = session.request.clocks == profile::RecordClocks::kWall;
     return Instant{wall_only ? 0 : log.cpu.nanos(now, env), now};
   });
