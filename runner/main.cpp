@@ -13,6 +13,8 @@ int dispatch(int argc, char** argv) {
   CLI::App app("Forces a JIT to deoptimize, proves that it did, and checks the answers.",
                "deoptcheck");
   app.set_version_flag("--version", "deoptcheck " DEOPTCHECK_VERSION);
+  bool parse_only = false;
+  app.add_flag("--parse-only", parse_only, "Check the form of the command line, and run nothing");
   app.require_subcommand(1);
   Action chosen;
   add_run_command(app, chosen);
@@ -33,7 +35,7 @@ int dispatch(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kBadInput;
   }
-  return chosen();
+  return parse_only ? 0 : chosen();
 }
 
 }  // namespace

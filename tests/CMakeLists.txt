@@ -20,6 +20,7 @@ function(deoptcheck_tests folder)
 endfunction()
 
 deoptcheck_tests(support)
+deoptcheck_tests(docs)
 deoptcheck_tests(results deoptcheck_results)
 deoptcheck_tests(harness deoptcheck_in_vm)
 deoptcheck_tests(gate deoptcheck_harness)
