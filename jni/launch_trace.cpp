@@ -2,33 +2,25 @@
 
 #include <unistd.h>
 
-#include <charconv>
-
 #include "jni/checked.h"
+#include "support/numbers.h"
 #include "support/text.h"
 
 namespace deoptcheck::shim {
 namespace {
 
-template <typename T>
-bool parse_whole(std::string_view text, int base, T& value) {
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value, base);
-  return error == std::errc() && stop == end;
-}
-
 // %p is the process id, and %XX a byte.
 std::string unescape_option(std::string_view text) {
   std::string plain;
   for (size_t at = 0; at < text.size(); ++at) {
-    uint8_t byte = 0;
     if (text[at] != '%') {
       plain += text[at];
     } else if (text.substr(at + 1).starts_with('p')) {
       plain += std::to_string(::getpid());
       ++at;
-    } else if (at + 2 < text.size() && parse_whole(text.substr(at + 1, 2), 16, byte)) {
-      plain += static_cast<char>(byte);
+    } else if (const auto byte = parse_whole<uint8_t>(text.substr(at + 1, 2), 16);
+               byte && at + 2 < text.size()) {
+      plain += static_cast<char>(*byte);
       at += 2;
     } else {
       throw VmError(fmt::format("'{}': % must be followed by p or two hexadecimal digits", text));
@@ -39,8 +31,7 @@ std::string unescape_option(std::string_view text) {
 
 template <typename T>
 T option_number(std::string_view key, std::string_view text, T least) {
-  T value = 0;
-  if (parse_whole(text, 10, value) && value >= least) return value;
+  if (const std::optional<T> value = parse_whole<T>(text); value && *value >= least) return *value;
   throw VmError(fmt::format("{}= needs a whole number from {}, not '{}'", key, least, text));
 }
 

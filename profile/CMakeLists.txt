@@ -4,7 +4,7 @@ find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_builder.hpp REQUIRED)
 
 deoptcheck_folder_library()
 target_link_libraries(deoptcheck_profile PUBLIC deoptcheck_support
-                      PRIVATE nlohmann_json::nlohmann_json tsl::robin_map ZLIB::ZLIB)
+                      PRIVATE tsl::robin_map ZLIB::ZLIB)
 target_include_directories(deoptcheck_profile SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 
 # The agent links this library for the trace writer alone, and must not come to need zlib.

@@ -9,6 +9,7 @@
 
 #include "results/case_sources.h"
 #include "results/notes.h"
+#include "support/text.h"
 
 namespace deoptcheck {
 namespace {
@@ -18,13 +19,8 @@ constexpr std::string_view kReportPage =
     ;
 constexpr std::string_view kReportDataMark = "\"REPORT_DATA\"";
 
-// Without "<", so that no text can end the script element that holds it.
 std::string script_json(const nlohmann::json& json) {
-  std::string text;
-  for (const char letter : json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)) {
-    text += letter == '<' ? std::string_view("\\u003c") : std::string_view(&letter, 1);
-  }
-  return text;
+  return json_for_script(json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
 // The page's data. Each text is stored once, and a run is a row of numbers.

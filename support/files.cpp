@@ -25,6 +25,11 @@ bool is_stream(const fs::path& path) {
 
 }  // namespace
 
+bool is_present(const fs::path& path) {
+  std::error_code unreadable;
+  return fs::exists(path, unreadable);
+}
+
 std::string read_file(const fs::path& path, size_t limit) {
   const auto failure = [&](std::string_view cause) {
     return InputError(fmt::format("{}: cannot read: {}", path.string(), cause));

@@ -13,6 +13,9 @@ namespace fs = std::filesystem;
 
 constexpr size_t kMiB = size_t{1} << 20;
 
+// False also where the path cannot be looked at, for which fs::exists throws.
+bool is_present(const fs::path& path);
+
 // The whole file. Throws InputError if it cannot be read or holds more than `limit` bytes.
 std::string read_file(const fs::path& path, size_t limit);
 

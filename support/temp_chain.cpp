@@ -77,4 +77,12 @@ fs::path create_temp_directory(const std::vector<fs::path>& chain, const std::st
   return name;
 }
 
+TempDirectory::TempDirectory(const std::string& prefix, const std::vector<fs::path>& chain)
+    : path_(fs::absolute(create_temp_directory(chain, prefix))) {}
+
+TempDirectory::~TempDirectory() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
 }  // namespace deoptcheck

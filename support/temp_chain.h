@@ -25,4 +25,20 @@ TempFile create_temp_file(const std::vector<fs::path>& chain, const std::string&
                           const std::string& suffix);
 fs::path create_temp_directory(const std::vector<fs::path>& chain, const std::string& prefix);
 
+// A temporary directory that goes, with all that it holds, when this object does.
+class TempDirectory {
+ public:
+  explicit TempDirectory(const std::string& prefix,
+                         const std::vector<fs::path>& chain = temp_chain());
+  ~TempDirectory();
+  TempDirectory(const TempDirectory&) = delete;
+  TempDirectory& operator=(const TempDirectory&) = delete;
+
+  // Absolute.
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
 }  // namespace deoptcheck

@@ -138,6 +138,28 @@ std::string xml_escape(std::string_view text) {
   return out;
 }
 
+std::string json_string(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char letter : valid_utf8(text)) {
+    if (letter == '"' || letter == '\\' || letter == '\n') {
+      quoted += {'\\', letter == '\n' ? 'n' : letter};
+    } else if (static_cast<unsigned char>(letter) < ' ') {
+      quoted += fmt::format("\\u{:04x}", static_cast<int>(letter));
+    } else {
+      quoted += letter;
+    }
+  }
+  return quoted + '"';
+}
+
+std::string json_for_script(std::string_view json) {
+  std::string out;
+  for (const char letter : json) {
+    out += letter == '<' ? std::string_view("\\u003c") : std::string_view(&letter, 1);
+  }
+  return out;
+}
+
 std::string shell_quote(std::string_view word) {
   const auto plain = [](unsigned char letter) {
     return (letter < 0x80 && std::isalnum(letter) != 0) ||

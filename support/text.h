@@ -25,6 +25,12 @@ std::string printable(std::string_view text);
 // Text for XML or HTML, in an element or a quoted attribute.
 std::string xml_escape(std::string_view text);
 
+// A JSON string, with its quotes. Bytes that are not UTF-8 become U+FFFD.
+std::string json_string(std::string_view text);
+
+// The same JSON without "<", so that no text in it can end the script element that holds it.
+std::string json_for_script(std::string_view json);
+
 // One word for a POSIX shell.
 std::string shell_quote(std::string_view word);
 

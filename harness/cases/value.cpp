@@ -78,20 +78,6 @@ std::string canonical_text(const Value& value) {
   }
 }
 
-std::string json_string(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char letter : valid_utf8(text)) {
-    if (letter == '"' || letter == '\\' || letter == '\n') {
-      quoted += {'\\', letter == '\n' ? 'n' : letter};
-    } else if (static_cast<unsigned char>(letter) < ' ') {
-      quoted += fmt::format("\\u{:04x}", static_cast<int>(letter));
-    } else {
-      quoted += letter;
-    }
-  }
-  return quoted + '"';
-}
-
 Signature parse_signature(std::string_view descriptor) {
   Signature signature;
   size_t start = 1;

@@ -24,9 +24,6 @@ constexpr std::string_view kStringType = "Ljava/lang/String;";
 // keeps every bit, except that all NaNs are alike.
 std::string canonical_text(const Value& value);
 
-// A JSON string. Bytes that are not UTF-8 become U+FFFD.
-std::string json_string(std::string_view text);
-
 struct Signature {
   std::vector<std::string> parameters;
   std::string result;

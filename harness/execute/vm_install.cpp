@@ -14,11 +14,6 @@ namespace {
 
 constexpr auto kVariants = std::to_array<std::string_view>({"server", "client", "zero", "minimal"});
 
-bool is_present(const fs::path& path) {
-  std::error_code unreadable;
-  return fs::exists(path, unreadable);
-}
-
 fs::path library_in(const fs::path& home, const std::string& wanted) {
   for (const std::string_view variant : kVariants) {
     if (!wanted.empty() && variant != wanted) continue;

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <algorithm>
-#include <charconv>
 #include <cstdint>
 #include <optional>
 #include <string_view>
 
+#include "support/numbers.h"
 #include "support/text.h"
 
 namespace deoptcheck::profile::code {
@@ -32,10 +32,7 @@ inline std::string_view take_word(std::string_view& line) {
 
 inline std::optional<uint64_t> parse_number(std::string_view word, int base) {
   if (base == 16 && (word.starts_with("0x") || word.starts_with("0X"))) word.remove_prefix(2);
-  uint64_t value = 0;
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value, base);
-  if (error != std::errc() || end != word.data() + word.size()) return {};
-  return value;
+  return parse_whole<uint64_t>(word, base);
 }
 
 }  // namespace deoptcheck::profile::code

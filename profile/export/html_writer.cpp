@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "profile/export/by_function.h"
-#include "profile/export/json_text.h"
+#include "profile/export/json_array.h"
 
 namespace deoptcheck::profile {
 namespace {
@@ -67,18 +67,12 @@ void write_timeline(const StackProfile& profile, const Timeline& timeline, const
                   json_string(timeline.clock)));
 }
 
-}  // namespace
-
-void write_html(const StackProfile& profile, const Sink& out) { write_html(profile, {}, {}, out); }
-
-void write_html(const StackProfile& profile, const Timeline& timeline,
-                std::span<const std::string> warnings, const Sink& out) {
-  const size_t slot = kViewerPage.find(kDataSlot);
+void write_page_data(const StackProfile& profile, const Timeline& timeline,
+                     std::span<const std::string> warnings, const Sink& out) {
   const ProfileInfo& info = profile.info();
   const auto encode_thread = [](const ProfileThread& thread) {
     return json_string(thread_label(thread));
   };
-  out(kViewerPage.substr(0, slot));
   out(fmt::format(R"({{"title":{},"event":{},"isTime":{},"total":{})", json_string(info.title),
                   json_string(info.event), info.unit == WeightUnit::kNanoseconds,
                   profile.total_weight()));
@@ -87,6 +81,18 @@ void write_html(const StackProfile& profile, const Timeline& timeline,
   write_flame_graph(join_lines(profile), out);
   write_timeline(profile, timeline, out);
   out("}");
+}
+
+}  // namespace
+
+void write_html(const StackProfile& profile, const Sink& out) { write_html(profile, {}, {}, out); }
+
+void write_html(const StackProfile& profile, const Timeline& timeline,
+                std::span<const std::string> warnings, const Sink& out) {
+  const size_t slot = kViewerPage.find(kDataSlot);
+  out(kViewerPage.substr(0, slot));
+  write_page_data(profile, timeline, warnings,
+                  [&](std::string_view json) { out(json_for_script(json)); });
   out(kViewerPage.substr(slot + kDataSlot.size()));
 }
 

@@ -5,7 +5,7 @@
 #include <iomanip>
 #include <sstream>
 
-#include "profile/trace/numbers.h"
+#include "support/numbers.h"
 #include "support/text.h"
 
 namespace deoptcheck::profile::hprof {
@@ -25,7 +25,7 @@ std::optional<std::string_view> take_until(std::string_view& text, std::string_v
 std::optional<uint64_t> take_number(std::string_view& text, std::string_view before,
                                     std::string_view after) {
   if (!take_until(text, before)) return std::nullopt;
-  return whole_number<uint64_t>(trim(take_until(text, after).value_or("")));
+  return parse_whole<uint64_t>(trim(take_until(text, after).value_or("")));
 }
 
 // Where the parenthesis that ends the line opens. A name may have others, as C++ names do.
@@ -46,7 +46,7 @@ void read_location(std::string_view location, Frame& frame) {
   }
   if (const size_t colon = location.rfind(':'); colon != kAbsent) {
     const std::string_view line = location.substr(colon + 1);
-    const std::optional<int> number = whole_number<int>(line);
+    const std::optional<int> number = parse_whole<int>(line);
     if (number || line == "Native method" || line == "Unknown line" || line == "Compiled method") {
       frame.line = line == "Native method" ? Frame::kNativeLine
                                            : std::max(number.value_or(-1), Frame::kUnknownLine);
@@ -117,7 +117,7 @@ std::optional<TableRow> parse_table_row(std::string_view line) {
   if (!take_until(line, "%") || !take_until(line, "%")) return std::nullopt;
   const auto take_column = [&line] {
     line = trim(line);
-    return whole_number<uint64_t>(take_until(line, " ").value_or(""));
+    return parse_whole<uint64_t>(take_until(line, " ").value_or(""));
   };
   const std::optional<uint64_t> count = take_column();
   const std::optional<uint64_t> trace = take_column();

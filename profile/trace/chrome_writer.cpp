@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "profile/export/json_text.h"
-#include "profile/trace/numbers.h"
+#include "profile/export/json_array.h"
+#include "support/numbers.h"
 
 namespace deoptcheck::profile {
 namespace {
@@ -31,7 +31,7 @@ class ChromeEvents : public CallListener {
  public:
   ChromeEvents(const TraceCalls& calls, const Sink& out)
       : calls_(calls),
-        pid_(whole_number<uint32_t>(calls.info().key("pid").value_or("")).value_or(1)),
+        pid_(parse_whole<uint32_t>(calls.info().key("pid").value_or("")).value_or(1)),
         out_(out) {}
 
   void write() {

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "profile/export/json_text.h"
+#include "profile/export/json_array.h"
 #include "profile/trace/report.h"
 
 namespace deoptcheck::profile {
@@ -65,7 +65,8 @@ void write_tree_rows(const Report& report, const Sink& out) {
 
 }  // namespace
 
-void write_json_report(const Report& report, const Sink& out) {
+void write_json_report(const Report& report, const Sink& terminal) {
+  const Sink out = [&](std::string_view json) { terminal(printable(json)); };
   const FlatProfile& flat = report.file.flat_profile();
   out(fmt::format(R"({{"format":1,"total":{})", flat.total));
   if (const TraceCalls* trace = report.file.trace()) {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "profile/trace/numbers.h"
+#include "profile/trace/little_endian.h"
 #include "profile/trace/text_part.h"
 
 namespace deoptcheck::profile {

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "profile/trace/numbers.h"
+#include "profile/trace/little_endian.h"
 #include "profile/trace/text_part.h"
 
 namespace deoptcheck::profile {

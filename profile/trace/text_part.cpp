@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "profile/trace/numbers.h"
+#include "support/numbers.h"
 #include "support/text.h"
 
 namespace deoptcheck::profile {
@@ -21,8 +21,8 @@ void require_room(const InputFile& input, size_t used, size_t limit, std::string
 std::optional<DeoptMarker> parse_marker(std::string_view value) {
   const std::vector<std::string_view> fields = split(value, '\t');
   if (fields.size() < 4) return std::nullopt;
-  const auto micros = whole_number<uint64_t>(fields[0]);
-  const auto bci = whole_number<int>(fields[2]);
+  const auto micros = parse_whole<uint64_t>(fields[0]);
+  const auto bci = parse_whole<int>(fields[2]);
   if (!micros || !bci) return std::nullopt;
   return DeoptMarker{*micros * 1000, std::string(fields[1]), *bci, std::string(fields[3])};
 }
@@ -30,7 +30,7 @@ std::optional<DeoptMarker> parse_marker(std::string_view value) {
 bool add_key_line(const InputFile& input, std::string_view line, TraceInfo& info) {
   const size_t equals = line.find('=');
   // The version number is repeated in the binary header, which is the one that counts.
-  if (equals == std::string_view::npos) return whole_number<int>(trim(line)).has_value();
+  if (equals == std::string_view::npos) return parse_whole<int>(trim(line)).has_value();
   require_room(input, info.keys.size() + info.deopts.size(), kMaxTraceKeys, "keys");
   const std::string_view name = line.substr(0, equals);
   const std::string_view value = line.substr(equals + 1);
@@ -45,7 +45,7 @@ bool add_key_line(const InputFile& input, std::string_view line, TraceInfo& info
 
 bool add_thread_line(const InputFile& input, std::string_view line, TraceInfo& info) {
   const size_t tab = line.find('\t');
-  const auto id = whole_number<uint32_t>(line.substr(0, tab));
+  const auto id = parse_whole<uint32_t>(line.substr(0, tab));
   if (!id || tab == std::string_view::npos) return false;
   add_thread(input, *id, line.substr(tab + 1), info);
   return true;
@@ -103,7 +103,7 @@ bool read_text_part(InputFile& input, TraceInfo& info) {
 bool add_method_line(const InputFile& input, std::string_view line, TraceInfo& info) {
   if (line.starts_with("0x")) line.remove_prefix(2);
   const size_t tab = line.find('\t');
-  const auto id = whole_number<uint64_t>(line.substr(0, tab), 16);
+  const auto id = parse_whole<uint64_t>(line.substr(0, tab), 16);
   return id && tab != std::string_view::npos && add_method(input, *id, line.substr(tab + 1), info);
 }
 
@@ -114,7 +114,7 @@ bool add_method(const InputFile& input, uint64_t id, std::string_view fields, Tr
   parts.resize(5);
   Frame frame{std::string(parts[0]), std::string(parts[1]), std::string(parts[2]),
               std::string(parts[3])};
-  frame.line = std::max(whole_number<int>(parts[4]).value_or(-1), Frame::kUnknownLine);
+  frame.line = std::max(parse_whole<int>(parts[4]).value_or(-1), Frame::kUnknownLine);
   // Dalvik writes java/lang/String. Where there are dots, a slash belongs to a hidden class's name.
   if (frame.class_name.find('.') == std::string::npos &&
       frame.class_name.find("/0x") == std::string::npos) {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "profile/trace/numbers.h"
+#include "support/numbers.h"
 
 namespace deoptcheck::profile {
 
@@ -17,7 +17,7 @@ std::optional<std::string_view> TraceInfo::key(std::string_view name) const {
 
 uint64_t TraceInfo::elapsed_nanos() const {
   const auto number = [&](std::string_view name) {
-    return whole_number<uint64_t>(key(name).value_or(""));
+    return parse_whole<uint64_t>(key(name).value_or(""));
   };
   return number("elapsed-time-nsec").value_or(number("elapsed-time-usec").value_or(0) * 1000);
 }

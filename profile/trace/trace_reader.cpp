@@ -4,10 +4,11 @@
 
 #include <algorithm>
 
-#include "profile/trace/numbers.h"
+#include "profile/trace/little_endian.h"
 #include "profile/trace/packet_reader.h"
 #include "profile/trace/record_reader.h"
 #include "profile/trace/text_part.h"
+#include "support/numbers.h"
 
 namespace deoptcheck::profile {
 namespace {
@@ -82,7 +83,7 @@ void cut_thread_ids(TraceInfo& info) {
 }
 
 void note_losses(BodyEnd end, bool has_text, TraceInfo& info) {
-  const auto promised = whole_number<uint64_t>(info.key("num-method-calls").value_or(""));
+  const auto promised = parse_whole<uint64_t>(info.key("num-method-calls").value_or(""));
   std::string loss;
   if (promised > info.records) {
     loss = fmt::format("it has {} of its {} records", info.records, *promised);

@@ -31,27 +31,13 @@ struct TraceRecordOptions {
 };
 
 // Where the VMs write. It is beside the output if it can be, since /tmp may be small.
-class DraftDirectory {
- public:
-  explicit DraftDirectory(const fs::path& output) {
-    std::vector<fs::path> chain = temp_chain();
-    if (!fs::exists(output) || fs::is_regular_file(output)) {
-      chain.insert(chain.begin(), fs::weakly_canonical(fs::absolute(output)).parent_path());
-    }
-    path_ = fs::absolute(create_temp_directory(chain, ".deoptcheck-record-"));
+std::vector<fs::path> places_for_drafts(const fs::path& output) {
+  std::vector<fs::path> chain = temp_chain();
+  if (!fs::exists(output) || fs::is_regular_file(output)) {
+    chain.insert(chain.begin(), fs::weakly_canonical(fs::absolute(output)).parent_path());
   }
-  ~DraftDirectory() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-  DraftDirectory(const DraftDirectory&) = delete;
-  DraftDirectory& operator=(const DraftDirectory&) = delete;
-
-  const fs::path& path() const { return path_; }
-
- private:
-  fs::path path_;
-};
+  return chain;
+}
 
 // Leaves nothing that the agent's options or JAVA_TOOL_OPTIONS would split at.
 std::string escape_agent_value(std::string_view value) {
@@ -188,7 +174,7 @@ void save_or_keep_draft(const TraceRecordOptions& options, const fs::path& draft
 
 int record_trace(const TraceRecordOptions& options) {
   require_writable(options.output);
-  const DraftDirectory drafts(options.output);
+  const TempDirectory drafts(".deoptcheck-record-", places_for_drafts(options.output));
   const ExitStatus status = run_recorded(recorded_command(options, drafts.path()));
 
   std::vector<fs::path> traces;

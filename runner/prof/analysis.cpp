@@ -21,11 +21,6 @@ namespace {
 namespace code = profile::code;
 using code::InputFile;
 
-bool is_present(const fs::path& path) {
-  std::error_code ignored;
-  return fs::exists(path, ignored);
-}
-
 // V8 adds ".ll" to the name of its text log. Either name will do.
 std::optional<fs::path> locate_v8_log(const Inputs& inputs) {
   if (inputs.v8_log) {

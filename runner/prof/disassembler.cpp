@@ -5,9 +5,9 @@
 #include "profile/code/elf_wrapper.h"
 #include "profile/code/text_lines.h"
 #include "runner/prof/analysis.h"
-#include "runner/prof/scratch_directory.h"
 #include "support/error.h"
 #include "support/process.h"
+#include "support/temp_chain.h"
 
 namespace deoptcheck::runner::prof {
 namespace {
@@ -35,8 +35,8 @@ std::vector<Instruction> Disassembler::disassemble(const profile::code::CodeBody
                 fs::absolute(body.elf_file)});
   }
   if (body.instructions.empty()) throw InputError("a perf map holds no machine code");
-  const ScratchDirectory scratch;
-  const fs::path object = fs::absolute(scratch.path() / "code.o");
+  const TempDirectory scratch("deoptcheck-prof-");
+  const fs::path object = scratch.path() / "code.o";
   write_file(object, profile::code::wrap_in_elf(body.instructions, body.machine));
   return run({object});
 }

@@ -8,9 +8,9 @@
 #include "harness/protocol/worker_files.h"
 #include "profile/code/text_lines.h"
 #include "runner/prof/node_leftovers.h"
-#include "runner/prof/scratch_directory.h"
 #include "support/error.h"
 #include "support/layout.h"
+#include "support/temp_chain.h"
 #include "support/text.h"
 
 namespace deoptcheck::runner::prof {
@@ -82,9 +82,9 @@ using EnvironmentFor = std::function<std::vector<std::string>(const fs::path& di
 
 int record_and_report(const Session& session, const EnvironmentFor& environment_for) {
   session.outputs.require_writable();
-  std::optional<ScratchDirectory> scratch;
-  const fs::path directory =
-      prepare_directory(session.directory.empty() ? scratch.emplace().path() : session.directory);
+  std::optional<TempDirectory> scratch;
+  const fs::path directory = prepare_directory(
+      session.directory.empty() ? scratch.emplace("deoptcheck-prof-").path() : session.directory);
   const fs::path recording = directory / "perf.data";
   const ExitStatus status =
       record_with_perf({.argv = session.command, .set_environment = environment_for(directory)},

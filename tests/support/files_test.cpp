@@ -46,6 +46,16 @@ TEST(TempChain, ListsEveryDirectoryWithItsReason) {
   EXPECT_THAT(error, HasSubstr("file: Not a directory"));
 }
 
+TEST(TempChain, ADirectoryGoesWithItsObject) {
+  const Sandbox box;
+  {
+    const TempDirectory directory("test", {box.path()});
+    write_file(directory.path() / "file", "");
+    EXPECT_FALSE(fs::is_empty(box.path()));
+  }
+  EXPECT_TRUE(fs::is_empty(box.path()));
+}
+
 TEST(TempChain, EndsWithAndroidsDirectories) {
   EXPECT_EQ(temp_chain("/first"),
             (std::vector<fs::path>{"/first", "/tmp", "/data/local/tmp", "/sdcard"}));

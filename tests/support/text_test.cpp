@@ -3,6 +3,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "support/numbers.h"
 #include "support/random.h"
 #include "testing/testing.h"
 
@@ -44,6 +45,26 @@ TEST(Text, TheShellReadsAQuotedWordBackUnchanged) {
 TEST(Text, ControlCharactersAndMarkupStayText) {
   EXPECT_EQ(printable("a\x1b[2J\r\n"), "a\\u001b[2J\\u000d\n");
   EXPECT_EQ(xml_escape("<a b=\"&\">\x01"), "&lt;a b=&#34;&amp;&#34;&gt;\\u0001");
+}
+
+TEST(Text, AJsonStringReadsBackUnchangedAlsoFromAScriptOrATerminal) {
+  Random random(3);
+  for (int i = 0; i < 5000; ++i) {
+    const std::string bytes = random_bytes(random) + "</script>\u009b";
+    const std::string json = json_string(bytes);
+    EXPECT_THAT(json_for_script(json), Not(HasSubstr("<")));
+    for (const std::string& form : {json, json_for_script(json), printable(json)}) {
+      EXPECT_EQ(nlohmann::json::parse(form), valid_utf8(bytes));
+    }
+  }
+}
+
+TEST(Text, ANumberIsParsedOnlyIfItIsAllOfTheTextAndFits) {
+  EXPECT_EQ(parse_whole<int>("-010"), -10);
+  EXPECT_EQ(parse_whole<uint8_t>("fF", 16), 255);
+  EXPECT_EQ(parse_whole<double>("0.5"), 0.5);
+  for (const char* text : {"", " 1", "1 ", "1x", "-1", "256"})
+    EXPECT_FALSE(parse_whole<uint8_t>(text));
 }
 
 TEST(Text, NearestFindsTheLikelyWord) {

@@ -1,6 +1,5 @@
 #include "testing/testing.h"
 
-#include "support/temp_chain.h"
 #include "support/text.h"
 
 namespace deoptcheck::test {
@@ -25,22 +24,15 @@ CommandOutput run_deoptcheck(std::vector<std::string> arguments,
   return run_command({.argv = std::move(arguments), .set_environment = std::move(environment)});
 }
 
-Sandbox::Sandbox() : path_(create_temp_directory(temp_chain(), "deoptcheck-test-")) {}
-
-Sandbox::~Sandbox() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
-
 fs::path Sandbox::write(const fs::path& name, std::string_view content) const {
-  fs::path file = path_ / name;
+  fs::path file = path() / name;
   fs::create_directories(file.parent_path());
   write_file(file, content);
   return file;
 }
 
 std::string Sandbox::read(const fs::path& name) const {
-  return read_file(path_ / name, 256 * kMiB);
+  return read_file(path() / name, 256 * kMiB);
 }
 
 }  // namespace deoptcheck::test

@@ -10,6 +10,7 @@
 #include "support/files.h"
 #include "support/layout.h"
 #include "support/process.h"
+#include "support/temp_chain.h"
 
 namespace deoptcheck::test {
 
@@ -29,21 +30,14 @@ CommandOutput run_deoptcheck(std::vector<std::string> arguments,
                              std::vector<std::string> environment = {});
 
 // A directory that goes when the test ends.
-class Sandbox {
+class Sandbox : public TempDirectory {
  public:
-  Sandbox();
-  ~Sandbox();
-  Sandbox(const Sandbox&) = delete;
-  Sandbox& operator=(const Sandbox&) = delete;
+  Sandbox() : TempDirectory("deoptcheck-test-") {}
 
-  const fs::path& path() const { return path_; }
-  fs::path operator/(const fs::path& name) const { return path_ / name; }
+  fs::path operator/(const fs::path& name) const { return path() / name; }
   // Also makes the file's directories.
   fs::path write(const fs::path& name, std::string_view content) const;
   std::string read(const fs::path& name) const;
-
- private:
-  fs::path path_;
 };
 
 // The message of the InputError that `action` throws.

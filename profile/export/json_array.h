@@ -4,12 +4,10 @@
 #include <string_view>
 
 #include "profile/export/sink.h"
+#include "support/text.h"
 
 // JSON piece by piece, for writers whose output is too large to build as a tree.
 namespace deoptcheck::profile {
-
-// A quoted string. It holds no "<", so it is also safe in an HTML script element.
-std::string json_string(std::string_view text);
 
 // Writes `,"key":[...]`: a member of an object that already has one.
 template <typename Items, typename Encode>
