@@ -12,7 +12,8 @@ struct ListFlags {
 };
 
 int list_plan(const ListFlags& flags) {
-  const Selection selection = flags.plan.selection();
+  Selection selection = flags.plan.selection();
+  selection.shard = flags.plan.shard();
   const Layout layout = Layout::of_this_program();
   Session session(layout, flags.vms.settings());
   const std::vector<Run> plan = make_plan(flags.plan.cases(layout), session.vms(), selection,

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include "runner/gate/interrupt.h"
 #include "runner/gate/option_sets.h"
+#include "runner/gate/sharding.h"
 #include "support/error.h"
+#include "support/numbers.h"
 
 namespace deoptcheck::runner {
 namespace {
@@ -27,34 +27,17 @@ std::vector<Kind> kinds_in(const std::vector<std::string>& lists, std::string_vi
   return kinds;
 }
 
-template <typename Number>
-bool parse_whole(std::string_view text, Number& number) {
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
-  return error == std::errc() && stop == end;
-}
-
-Shard parse_shard(const std::string& text) {
-  const std::vector<std::string_view> parts = split(text, '/');
-  Shard shard;
-  if (parts.size() != 2 || !parse_whole(parts[0], shard.index) ||
-      !parse_whole(parts[1], shard.count) || shard.index < 0 || shard.index >= shard.count) {
-    throw InputError(fmt::format(R"(--shard: "{}" is not I/N, with I from 0 to N-1)", text));
-  }
-  return shard;
-}
-
 // CLI11 would read 010 as octal and let -1 wrap around.
 std::string check_seed(std::string& text) {
-  uint64_t seed = 0;
-  if (!parse_whole(text, seed)) return text + " is not a whole number from 0 to 2^64-1";
-  text = std::to_string(seed);
+  const std::optional<uint64_t> seed = parse_whole<uint64_t>(text);
+  if (!seed) return text + " is not a whole number from 0 to 2^64-1";
+  text = std::to_string(*seed);
   return "";
 }
 
 std::string check_seconds(std::string& text) {
-  double seconds = 0;
-  const bool is_usable = parse_whole(text, seconds) && seconds > 0 && seconds <= 1e7;
+  const double seconds = parse_whole<double>(text).value_or(0);
+  const bool is_usable = seconds > 0 && seconds <= 1e7;
   return is_usable ? "" : text + " is not a number of seconds above 0 and up to 10000000";
 }
 
@@ -146,6 +129,16 @@ Selection PlanFlags::selection() const {
   selection.triggers = kinds_in<Trigger>(triggers_, "--trigger");
   if (!shard_.empty()) selection.shard = parse_shard(shard_);
   return selection;
+}
+
+Shard PlanFlags::shard() const {
+  if (!shard_.empty()) return parse_shard(shard_);
+  const Shard shard = shard_from_environment().value_or(Shard{});
+  if (shard.count > 1) {
+    fmt::print(stderr, "deoptcheck: shard {}/{}, as the environment asks\n", shard.index,
+               shard.count);
+  }
+  return shard;
 }
 
 std::vector<CaseLocation> PlanFlags::cases(const Layout& layout) const {

@@ -37,16 +37,6 @@ struct RunFlags {
   bool has(const char* flag) const { return command->count(flag) > 0; }
 };
 
-Shard chosen_shard(const RunFlags& flags) {
-  if (flags.has("--shard")) return flags.plan.selection().shard;
-  const std::optional<Shard> shard = shard_from_environment();
-  if (shard && shard->count > 1) {
-    fmt::print(stderr, "deoptcheck: shard {}/{}, as the environment asks\n", shard->index,
-               shard->count);
-  }
-  return shard.value_or(Shard{});
-}
-
 // The runs of all the shards.
 std::vector<Run> whole_plan(const RunFlags& flags, Selection selection, const Layout& layout,
                             Session& session, const std::optional<Rerun>& rerun) {
@@ -86,12 +76,15 @@ void run_plan(const RunFlags& flags, Console& console, Report& report) {
     rerun.emplace(flags.rerun_failed).fill_in(settings, flags.has("--seed"));
   report.seed = settings.seed;
   report.settings = gate_settings_of(settings);
-  report.shard = chosen_shard(flags);
+  report.shard = flags.plan.shard();
 
   const Layout layout = Layout::of_this_program();
   Session session(layout, std::move(settings));
   report.vms = session.describe_vms();
   std::vector<Run> plan = whole_plan(flags, selection, layout, session, rerun);
+  for (const std::string& warning : known.letter_case_warnings(plan)) {
+    fmt::print(stderr, "deoptcheck: warning: {}\n", printable(warning));
+  }
   report.plan = plan_hash(plan);
   keep_shard(plan, report.shard);
 

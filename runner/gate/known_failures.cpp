@@ -88,11 +88,19 @@ KnownFailures::Entry::Entry(const JsonNode& json) {
 }
 
 // A group's name covers the cases in it, as it does for --filter.
+bool KnownFailures::Entry::names(const RunResult& result, bool ignore_case) const {
+  const auto same = [&](const std::string& own, const std::string& other) {
+    return ignore_case ? lowercase(own) == lowercase(other) : own == other;
+  };
+  const int flags = FNM_LEADING_DIR | (ignore_case ? FNM_CASEFOLD : 0);
+  return (same(case_glob, result.case_name) ||
+          ::fnmatch(case_glob.c_str(), result.case_name.c_str(), flags) == 0) &&
+         (check.empty() || same(check, result.check)) &&
+         (option_set.empty() || same(option_set, result.option_set));
+}
+
 bool KnownFailures::Entry::covers(const RunResult& result) const {
-  return (case_glob == result.case_name ||
-          ::fnmatch(case_glob.c_str(), result.case_name.c_str(), FNM_LEADING_DIR) == 0) &&
-         (check.empty() || check == result.check) &&
-         (option_set.empty() || option_set == result.option_set) && leaves_in(tiers, result.tier) &&
+  return names(result, /*ignore_case=*/false) && leaves_in(tiers, result.tier) &&
          leaves_in(triggers, result.trigger);
 }
 
@@ -121,6 +129,31 @@ std::optional<KnownFailure> KnownFailures::find(const RunResult& result,
     }
   }
   return std::nullopt;
+}
+
+// Names that differ only in letter case can be different cases and checks, so nothing is guessed.
+std::vector<std::string> KnownFailures::letter_case_warnings(const std::vector<Run>& plan) const {
+  // For each entry: whether it names a run, and the first that it nearly names.
+  std::vector<std::pair<bool, std::string>> found(entries_.size());
+  for (size_t at = 0; at < plan.size() && !entries_.empty(); ++at) {
+    const RunResult run = plan[at].blank_result();
+    for (size_t i = 0; i < entries_.size(); ++i) {
+      auto& [is_exact, near_miss] = found[i];
+      is_exact = is_exact || entries_[i].names(run, /*ignore_case=*/false);
+      if (!is_exact && near_miss.empty() && entries_[i].names(run, /*ignore_case=*/true)) {
+        near_miss = run.case_name + "  " + describe_run(run);
+      }
+    }
+  }
+  std::vector<std::string> warnings;
+  for (size_t i = 0; i < entries_.size(); ++i) {
+    const auto& [is_exact, near_miss] = found[i];
+    if (is_exact || near_miss.empty()) continue;
+    warnings.push_back(
+        fmt::format("{}: this known failure covers no run; only its letter case keeps it from {}",
+                    entries_[i].label.entry, near_miss));
+  }
+  return warnings;
 }
 
 }  // namespace deoptcheck::runner

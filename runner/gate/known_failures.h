@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "harness/cases/json_tree.h"
+#include "harness/plan/plan.h"
 #include "results/report.h"
 
 namespace deoptcheck::runner {
@@ -19,6 +20,9 @@ class KnownFailures {
   // The first entry that covers the result. None covers an error or a skipped run.
   std::optional<KnownFailure> find(const RunResult& result,
                                    const std::vector<VmDescription>& vms) const;
+
+  // A warning for each entry that names none of the runs, but would in another letter case.
+  std::vector<std::string> letter_case_warnings(const std::vector<Run>& plan) const;
 
  private:
   // An empty name or list leaves everything in.
@@ -35,6 +39,7 @@ class KnownFailures {
     std::vector<int> max_version;
 
     explicit Entry(const JsonNode& json);
+    bool names(const RunResult& result, bool ignore_case) const;
     bool covers(const RunResult& result) const;
     bool covers(const VmDescription& described) const;
   };

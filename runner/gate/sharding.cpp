@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <cstdlib>
 
 #include "support/error.h"
 #include "support/hash.h"
+#include "support/numbers.h"
 
 namespace deoptcheck::runner {
 namespace {
@@ -16,21 +16,29 @@ std::string shard_variable(const std::string& name) {
   return std::string(trim(value != nullptr ? value : ""));
 }
 
-int shard_number(const std::string& text) {
-  int number = 0;
-  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && stop == text.data() + text.size() ? number : -1;
+std::optional<Shard> shard_of(std::string_view index, std::string_view count) {
+  const Shard shard{parse_whole<int>(index).value_or(-1), parse_whole<int>(count).value_or(0)};
+  if (shard.index < 0 || shard.index >= shard.count) return std::nullopt;
+  return shard;
 }
 
 }  // namespace
+
+Shard parse_shard(const std::string& text) {
+  const std::vector<std::string_view> parts = split(text, '/');
+  if (parts.size() == 2) {
+    if (const std::optional<Shard> shard = shard_of(parts[0], parts[1])) return *shard;
+  }
+  throw InputError(fmt::format(R"(--shard: "{}" is not I/N, with I from 0 to N-1)", text));
+}
 
 std::optional<Shard> shard_from_environment() {
   for (const std::string prefix : {"TEST_", "GTEST_"}) {
     const std::string index = shard_variable(prefix + "SHARD_INDEX");
     const std::string count = shard_variable(prefix + "TOTAL_SHARDS");
     if (index.empty() && count.empty()) continue;
-    const Shard shard{shard_number(index), shard_number(count)};
-    if (shard.index < 0 || shard.index >= shard.count) {
+    const std::optional<Shard> shard = shard_of(index, count);
+    if (!shard) {
       throw InputError(fmt::format(
           R"({0}SHARD_INDEX is "{1}" and {0}TOTAL_SHARDS is "{2}": both must be numbers, )"
           "with the index from 0 to one less than the total",

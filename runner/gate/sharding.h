@@ -8,6 +8,9 @@
 
 namespace deoptcheck::runner {
 
+// The value of --shard. Throws InputError.
+Shard parse_shard(const std::string& text);
+
 // The shard that GoogleTest's or Bazel's variables ask for. It also makes the file by which they
 // learn that the program has obeyed. Throws InputError.
 std::optional<Shard> shard_from_environment();

@@ -83,6 +83,40 @@ TEST_F(GateCommands, ShardsFromFlagsAndVariablesMergeIntoTheWholeGate) {
   EXPECT_THAT(shell("GTEST_TOTAL_SHARDS=3 deoptcheck run", 2), HasSubstr("GTEST_SHARD_INDEX"));
 }
 
+TEST_F(GateCommands, ListShowsTheShardThatRunWouldMake) {
+  const std::string shard = shell(R"(deoptcheck list "$CASE" --shard 1/4)", 0);
+  EXPECT_EQ(split(trim(shard), '\n').size(), 1U);
+  // Bazel's variables come first.
+  EXPECT_EQ(shell("GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=0 TEST_TOTAL_SHARDS=4 TEST_SHARD_INDEX=1 "
+                  R"(deoptcheck list "$CASE")",
+                  0),
+            "deoptcheck: shard 1/4, as the environment asks\n" + shard);
+  EXPECT_THAT(shell("TEST_TOTAL_SHARDS=2 TEST_SHARD_INDEX=2 deoptcheck list", 2),
+              HasSubstr(R"(TEST_SHARD_INDEX is "2")"));
+}
+
+TEST_F(GateCommands, AKnownFailureInAnotherLetterCaseCoversNothingAndIsPointedOut) {
+  box_.write("known.json", R"json({"knownFailures": [{"case": "PLANT*", "reason": "r"},
+{"case": "planted", "check": "Faulty(1)", "reason": "r"},
+{"case": "planted", "check": "sound(1)", "reason": "r"},
+{"case": "elsewhere", "reason": "r"}]})json");
+  const std::string warnings = shell(
+      R"(deoptcheck run "$CASE" --vm-option=-Dfault=1 --known-failures known.json >/dev/null)", 1);
+  EXPECT_THAT(split(trim(warnings), '\n'),
+              testing::ElementsAre(HasSubstr("known.json:1:20: this known failure covers no run"),
+                                   HasSubstr("letter case keeps it from planted  faulty(1)")));
+}
+
+TEST_F(GateCommands, ARunThatFailsOnlyOnceIsFlakyAndRed) {
+  box_.write("once/src/Once.java", R"(public class Once { static int f() throws Exception {
+      return new java.io.File(System.getProperty("mark")).createNewFile() ? 0 : 1; } })");
+  box_.write("once/case.json", R"({"class": "Once", "checks": [{"method": "f", "returns": 1}]})");
+  EXPECT_THAT(shell("deoptcheck run once --tier interpreter --trigger around --repeat 3 --jobs 1 "
+                    R"(--vm-option=-Dmark="$BOX/mark")",
+                    1),
+              HasSubstr("flaky, red 1 of 3 times: once  f()  interpreter, around"));
+}
+
 TEST_F(GateCommands, BisectSkipsAVmThatDoesNotStartAndBlamesOneThatFails) {
   shell(R"(deoptcheck run "$CASE" --vm-option=-XX:+NoSuchFlag)", 2);
   shell(R"(deoptcheck run "$CASE" --bisect --vm-option=-XX:+NoSuchFlag)", 125);
@@ -121,6 +155,17 @@ TEST_F(GateCommands, BashCompletesCommandsFlagsAndValues) {
   EXPECT_EQ(offers("run --trigger = sw"), "sweep");
   EXPECT_EQ(offers("trace show --clock w"), "wall");
   EXPECT_EQ(offers("run --json ''"), "");
+}
+
+TEST_F(GateCommands, ZshCompletesWhatIsTypedAtItsPrompt) {
+  const std::string type_in_zsh =
+      shell_quote((source_dir() / "tests/reports/type-in-zsh").string());
+  box_.write("saved.json", "");
+  EXPECT_EQ(shell(type_in_zsh + " mer 'trace con' 'run --kno' 'run --tier osr,b' "
+                                "'run --trigger=sw' 'report sav'",
+                  0),
+            "merge\ntrace convert\nrun --known-failures\nrun --tier osr,baseline\n"
+            "run --trigger=sweep\nreport saved.json\n");
 }
 
 TEST_F(GateCommands, TheManPageIsSoundAndHasEveryFlag) {
