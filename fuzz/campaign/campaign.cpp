@@ -183,8 +183,12 @@ void Campaign::run_on(const VmConfig& vm, Workbench::Plan& plan, const Program& 
   bool is_proven = false;
   for (int made = 0; !runs.empty() && made < options_.runs + (is_proven ? 0 : kRunsForAProof);
        ++made) {
-    const Run* run = draw_run(runs, program.runs_long, random);
-    const RunResult& result = record.results.emplace_back(plan.execute(*run));
+    Run run = *draw_run(runs, program.runs_long, random);
+    // A program may catch an exception before it can trap. That deoptimizes it, unlogged on JDK 8.
+    if (run.combination.trigger == Trigger::kTrap && vm.identity.release == 8) {
+      run.combination.must_prove = false;
+    }
+    const RunResult& result = record.results.emplace_back(plan.execute(run));
     is_proven |= proven_deopts(result) > 0;
     // The other runs would most likely show the same fault again.
     if (is_finding(result) && result.verdict != Verdict::kUnproven) return;
