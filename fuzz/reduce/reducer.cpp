@@ -168,12 +168,16 @@ class Shrinker {
     }
   }
 
-  // From many sites to one: the VM's own trap if that will do, or else a single Deopt.here().
+  // From many sites to none if compiling is enough, or else to one: the VM's own trap if that will
+  // do, or a single Deopt.here().
   void narrow_trigger() {
-    if (latest_.trigger == Trigger::kTrap || latest_.trigger == Trigger::kAround) return;
-    CaseFiles trapping = best();
-    set_run(trapping, *latest_.tier, Trigger::kTrap);
-    if (attempt(trapping) || latest_.trigger == Trigger::kInside) return;
+    for (const Trigger simpler : {Trigger::kAround, Trigger::kTrap}) {
+      if (latest_.trigger == simpler) return;
+      CaseFiles candidate = best();
+      set_run(candidate, *latest_.tier, simpler);
+      if (attempt(candidate)) return;
+    }
+    if (latest_.trigger == Trigger::kInside) return;
 
     const Outline outline = outliner_.outline(best());
     Change unmarked;
