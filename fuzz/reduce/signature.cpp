@@ -60,7 +60,7 @@ std::string signature_of(const RunResult& result) {
   if (const size_t at = result.message.find(kDiagnosis); at != std::string::npos) {
     const std::string option = result.message.substr(at + kDiagnosis.size());
     signature += ", not with " + option.substr(0, option.find(": "));
-  } else if (result.verdict == Verdict::kFail && result.trigger == Trigger::kAsync) {
+  } else if (result.message.find("stopped at a safepoint") != std::string::npos) {
     signature += ", at a safepoint";
   } else if (result.verdict == Verdict::kFail && result.tier == Tier::kBaseline) {
     signature += ", in baseline code";

@@ -38,8 +38,7 @@ void Investigator::investigate(const Run& run, const Reference& reference, const
     result.verdict = Verdict::kError;
     result.message = fmt::format(
         "{}: {}, but the program is nondeterministic: it catches OutOfMemoryError, and compiled "
-        "code may "
-        "free what the interpreter keeps",
+        "code may free what the interpreter keeps",
         run.prepared->source.path.string(), result.message);
     return;
   }
@@ -55,7 +54,8 @@ void Investigator::investigate(const Run& run, const Reference& reference, const
       combination.tier != Tier::kInterpreter && combination.tier != Tier::kBaseline;
   const std::optional<Position>& position = wrong_call ? wrong_call : failed.reply.position;
   const bool is_about_state = position && position->phase > Phase::kWarmUp;
-  if (combination.trigger == Trigger::kAsync) {
+  const bool came_before_toggles = position && position->phase == Phase::kCompiled;
+  if (combination.trigger == Trigger::kAsync && !came_before_toggles) {
     // The failure depends on timing, so a green run under another option would mean nothing.
     if (wrong_call && wrong_call->phase == Phase::kTriggered) {
       result.message +=

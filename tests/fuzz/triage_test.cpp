@@ -44,6 +44,14 @@ TEST(Signature, WrongResultsAreToldApartByTheGuiltyOptimization) {
   EXPECT_THAT(triage.findings().begin()->second.programs, testing::ElementsAre("1", "2"));
 }
 
+TEST(Signature, AFailureBeforeAnyToggleIsNotPutDownToASafepoint) {
+  RunResult result = red(Verdict::kFail, "wrong result");
+  result.trigger = Trigger::kAsync;
+  EXPECT_THAT(signature_of(result), testing::Not(testing::HasSubstr("safepoint")));
+  result.message += "\nthe frame was stopped at a safepoint: look at it";
+  EXPECT_THAT(signature_of(result), testing::EndsWith(", at a safepoint"));
+}
+
 TEST(Signature, AHangOfTheReferenceTooIsNoFailureOfTheVm) {
   RunResult result = red(Verdict::kTimeout, "the VM hung");
   EXPECT_FALSE(is_vm_failure(result));
