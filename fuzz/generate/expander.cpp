@@ -308,8 +308,9 @@ const Variable* Expander::pick_variable(const std::string& type, bool to_assign,
 
 const Variable* Expander::pick_newest(const std::string& type, int among, const Scope& scope) {
   std::vector<const Variable*> found;
-  for (auto at = scope.variables.rbegin(); at != scope.variables.rend(); ++at) {
-    if (at->type == type && std::ssize(found) < among) found.push_back(&*at);
+  for (auto at = scope.variables.rbegin();
+       at != scope.variables.rend() && std::ssize(found) < among; ++at) {
+    if (at->type == type) found.push_back(&*at);
   }
   return found.empty() ? nullptr : found[random_.below(found.size())];
 }

@@ -81,7 +81,7 @@ std::string needed_smali_class(const Case& read) {
     const size_t before = text.find_last_of(" /", end);
     const size_t start = before + (text[before] == ' ' ? 2 : 1);
     if (start >= end) continue;
-    const std::string name = text.substr(start, end - start);
+    std::string name = text.substr(start, end - start);
     const bool has_twin = any_source_has(read, "class " + name) ||
                           any_source_has(read, "interface " + name) ||
                           any_source_has(read, ".class public " + name);
