@@ -35,6 +35,7 @@ Trial::Trial(Driver& driver, const Request& request, const CaseIndex& index)
                                         name_of(request.trigger))) {
   sampling_hold_ = std::chrono::microseconds(3 * request.sample_interval_micros);
   observation_.log_has_gaps = !vm().logs_every_deoptimization();
+  observation_.pace_seconds = request.pace_seconds;
 }
 
 void Trial::load(Variant variant, const std::vector<int>& live_sites) {
@@ -49,9 +50,11 @@ void Trial::load(Variant variant, const std::vector<int>& live_sites) {
 void Trial::begin_step(Phase phase, const std::string& site) {
   position_.phase = phase;
   position_.site = site;
+  // A trap's warm-up has other arguments, so only the reference knows the pace of its call.
+  const bool has_made_the_call = request_.trigger != Trigger::kTrap || request_.pace_seconds > 0;
   const bool pace_is_known = phase == Phase::kCompiled || phase == Phase::kRecovering ||
-                             (phase == Phase::kTriggered && request_.trigger != Trigger::kTrap);
-  const double usual = std::max(kLeastStallSeconds, kStallFactor * slowest_call_seconds_);
+                             (phase == Phase::kTriggered && has_made_the_call);
+  const double usual = std::max(kLeastStallSeconds, kStallFactor * observation_.pace_seconds);
   driver_.progress().begin(
       position_, pace_is_known ? std::min(usual, request_.stall_seconds) : request_.stall_seconds);
 }
@@ -71,7 +74,7 @@ SeenOutcome Trial::invoke(const std::vector<Value>& args, Phase phase, const std
   if (position_.call == 1) observation_.first_call_seconds = last_call_seconds_;
   // A first call mostly loads classes.
   if (!seen.is_first_call || request_.is_program) {
-    slowest_call_seconds_ = std::max(slowest_call_seconds_, last_call_seconds_);
+    observation_.pace_seconds = std::max(observation_.pace_seconds, last_call_seconds_);
   }
   seen.position = position_;
   return seen;

@@ -31,7 +31,9 @@ Expectation expectation_of(const Run& run, const Reference& reference) {
 
 Attempt attempt(const Settings& settings, const Run& run, const Reference& reference,
                 Worker& worker) {
-  Attempt made{worker.run(request_for(run, settings), settings.timeout_seconds), {}};
+  Request request = request_for(run, settings);
+  request.pace_seconds = reference.pace_seconds;
+  Attempt made{worker.run(std::move(request), settings.timeout_seconds), {}};
   const Expectation expected = expectation_of(run, reference);
   if (made.reply.observation) {
     made.judgement = judge(expected, *made.reply.observation);

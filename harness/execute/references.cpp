@@ -78,11 +78,14 @@ Reference References::of_check(const Run& run) {
     reference.first = *run.check->expected;
     return reference;
   }
-  const std::vector<SeenOutcome> seen = ask(run, 3, false).outcomes;
+  const Observation observed = ask(run, 3, false);
+  const std::vector<SeenOutcome>& seen = observed.outcomes;
   for (const SeenOutcome& other : seen) {
     if (other.outcome != seen.front().outcome) throw InputError(nondeterministic(run));
   }
   reference.first = seen.front().outcome;
+  // The first call may initialize classes that no warm-up does, so it counts a little.
+  reference.pace_seconds = std::max(observed.pace_seconds, observed.first_call_seconds / 100);
   return reference;
 }
 

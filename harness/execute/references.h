@@ -16,6 +16,7 @@ struct Reference {
   Outcome unmodified;
   Outcome first;
   std::optional<Outcome> later;
+  double pace_seconds = 0;  // of a check that the interpreter ran
 };
 
 // Asks the reference interpreter, once for each check. It can be used from several threads.

@@ -24,7 +24,7 @@ DEOPTCHECK_MEMBERS(Start, launch, directory)
 DEOPTCHECK_MEMBERS(Request, jar, manifest, resources, extra_jar, extra_name, entry, program, args,
                    warmups, warmup_calls, dont_inline, unmodified, tier, trigger, plain_calls,
                    shift, lists_calls, interval, seed, must_prove, budget, group, firings,
-                   allowance, stall)
+                   allowance, stall, pace)
 DEOPTCHECK_MEMBERS(VmIdentity, family, name, version, release)
 DEOPTCHECK_MEMBERS(Position, phase, site, call)
 DEOPTCHECK_MEMBERS(Stalled, position, seconds)
@@ -37,7 +37,7 @@ DEOPTCHECK_MEMBERS(TracedCalls, methods, entries, unwinds, overflowed)
 DEOPTCHECK_MEMBERS(Outcome, value, exception, status)
 DEOPTCHECK_MEMBERS(SeenOutcome, outcome, text, linkage, first, position, deopts)
 DEOPTCHECK_MEMBERS(Observation, error, unsupported, not_compiled, outcomes, traces, modes, problem,
-                   lost_exit, calls, deopts, gaps, traps, coverage, control, seconds, spent)
+                   lost_exit, calls, deopts, gaps, traps, coverage, control, seconds, pace, spent)
 #undef DEOPTCHECK_MEMBERS
 
 template <typename T>

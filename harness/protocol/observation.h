@@ -86,6 +86,7 @@ struct Observation {
   Control control = Control::kNotRun;
 
   double first_call_seconds = 0;
+  double pace_seconds = 0;  // the slowest call that did not load the classes
   bool worker_is_spent = false;
 };
 

@@ -67,6 +67,8 @@ struct Request {
   double allowance_seconds = 0;
   // A call or a compilation that takes longer is a hang.
   double stall_seconds = 0;
+  // How long the reference interpreter takes over the call, if it was asked.
+  double pace_seconds = 0;
 };
 
 }  // namespace deoptcheck

@@ -48,6 +48,16 @@ TEST_F(Verdicts, EachFailureGetsItsOwnAndTheOtherCasesStillRun) {
   EXPECT_TRUE(run_command({{"dmtracedump", wrong["artifacts"].at(0)}}).status.ok());
 }
 
+TEST_F(Verdicts, AHangAfterATrapIsMeasuredByTheReferencesPace) {
+  add_case("hang", R"(static int f(int rare) {
+      while (rare != 0 && !System.getProperty("java.vm.info").contains("interpreted")) Thread.yield();
+      return 1; })",
+           R"("checks": [{"method": "f", "args": [1], "warmup": [[0]]}])");
+  const GateOutput gate = run({"--tier", "optimized", "--trigger", "trap"});
+  EXPECT_EQ(gate.verdicts("hang"), "timeout");
+  EXPECT_THAT(gate.text, testing::ContainsRegex("no progress for [12]?[0-9] s"));
+}
+
 TEST_F(Verdicts, AResultThatOnlyDeoptimizationChangesIsBlamedOnItsSite) {
   // Hides from the planner that it reads the mode.
   add_case("mode", R"(static int f() throws Exception {
