@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 
 install(EXPORT deoptcheck NAMESPACE deoptcheck:: FILE deoptcheckTargets.cmake
         DESTINATION lib/cmake/deoptcheck)
-write_basic_package_version_file(deoptcheckConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(deoptcheckConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/deoptcheckConfig.cmake ${PROJECT_BINARY_DIR}/deoptcheckConfigVersion.cmake
         DESTINATION lib/cmake/deoptcheck)
 

@@ -67,6 +67,17 @@ TEST_F(GateCommands, AChangeIsComparedReproducedListedAndRunAgain) {
   EXPECT_THAT(box_.read("r.html"), HasSubstr("return n + 1 + FAULT;"));
 }
 
+// Users keep such files, so those in format-1/ are never edited. A new format gets a new folder.
+TEST_F(GateCommands, FilesOfFormatOneStillOpenWhole) {
+  fs::copy(source_dir() / "tests/reports/format-1", box_.path(), fs::copy_options::recursive);
+  shell("deoptcheck report results.json --json again.json", 0);
+  EXPECT_EQ(saved("again.json"), saved("results.json"));
+  EXPECT_THAT(
+      shell("deoptcheck run stored --known-failures known-failures.json --json new.json", 0),
+      HasSubstr("1 fail (1 known)"));
+  shell("deoptcheck compare results.json new.json", 0);
+}
+
 TEST_F(GateCommands, ShardsFromFlagsAndVariablesMergeIntoTheWholeGate) {
   shell(R"(deoptcheck run "$CASE" --json whole.json)", 0);
   shell(
