@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "fuzz/source/words.h"
+#include "harness/execute/investigator.h"
 
 namespace deoptcheck::fuzz {
 namespace {
@@ -54,13 +55,12 @@ std::string symptom_of(const RunResult& result) {
 }
 
 std::string signature_of(const RunResult& result) {
-  constexpr std::string_view kDiagnosis = "\nit passes with ";
   std::string signature = fmt::format("{} on {}", symptom_of(result), result.vm);
   if (!result.option_set.empty()) signature += " +" + result.option_set;
-  if (const size_t at = result.message.find(kDiagnosis); at != std::string::npos) {
-    const std::string option = result.message.substr(at + kDiagnosis.size());
+  if (const size_t at = result.message.find(kPassesWithOption); at != std::string::npos) {
+    const std::string option = result.message.substr(at + kPassesWithOption.size());
     signature += ", not with " + option.substr(0, option.find(": "));
-  } else if (result.message.find("stopped at a safepoint") != std::string::npos) {
+  } else if (result.message.find(kStoppedAtSafepoint) != std::string::npos) {
     signature += ", at a safepoint";
   } else if (result.verdict == Verdict::kFail && result.tier == Tier::kBaseline) {
     signature += ", in baseline code";

@@ -51,9 +51,9 @@ void Trial::begin_step(Phase phase, const std::string& site) {
   position_.phase = phase;
   position_.site = site;
   // A trap's warm-up has other arguments, so only the reference knows the pace of its call.
-  const bool has_made_the_call = request_.trigger != Trigger::kTrap || request_.pace_seconds > 0;
+  const bool knows_checked_call = request_.trigger != Trigger::kTrap || request_.pace_seconds > 0;
   const bool pace_is_known = phase == Phase::kCompiled || phase == Phase::kRecovering ||
-                             (phase == Phase::kTriggered && has_made_the_call);
+                             (phase == Phase::kTriggered && knows_checked_call);
   const double usual = std::max(kLeastStallSeconds, kStallFactor * observation_.pace_seconds);
   driver_.progress().begin(
       position_, pace_is_known ? std::min(usual, request_.stall_seconds) : request_.stall_seconds);

@@ -77,7 +77,6 @@ class Trial {
   std::map<std::tuple<std::string, int, Tier, std::string, std::string>, size_t> recorded_;
   Position position_;
   double last_call_seconds_ = 0;
-
   bool trace_may_overflow_ = false;
   int mode_at_return_ = 0;
   std::chrono::microseconds sampling_hold_{};

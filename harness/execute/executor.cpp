@@ -28,9 +28,12 @@ void Executor::decide(const Run& run, RunResult& result) {
     result.message = reference->problem;
     return;
   }
-  if (!reference->unsupported.empty() || (!is_unmodified && !reference->cannot_repeat.empty())) {
+  const std::string& why_not = is_unmodified || !reference->unsupported.empty()
+                                   ? reference->unsupported
+                                   : reference->cannot_repeat;
+  if (!why_not.empty()) {
     result.verdict = Verdict::kSkipped;
-    result.message = reference->unsupported + reference->cannot_repeat;
+    result.message = why_not;
     return;
   }
 

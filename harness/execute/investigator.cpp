@@ -59,8 +59,8 @@ void Investigator::investigate(const Run& run, const Reference& reference, const
     // The failure depends on timing, so a green run under another option would mean nothing.
     if (wrong_call && wrong_call->phase == Phase::kTriggered) {
       result.message +=
-          "\nthe frame was stopped at a safepoint: look at whether the interpreter "
-          "re-executes the bytecode there";
+          fmt::format("{}: look at whether the interpreter re-executes the bytecode there",
+                      kStoppedAtSafepoint);
     }
   } else if (is_optimized && is_about_state && result.repeated_alone.value_or(true) &&
              run.vm->identity.family == "hotspot") {
@@ -88,7 +88,7 @@ std::string Investigator::suspect_optimization(const Run& run, const Reference& 
         attempt(session_.settings(), run, reference, *session_.new_worker(launch))
             .judgement.verdict;
     if (verdict == Verdict::kPass) {
-      return fmt::format("\nit passes with {}: look at {}", suspect.option, suspect.mechanism);
+      return fmt::format("{}{}: look at {}", kPassesWithOption, suspect.option, suspect.mechanism);
     }
     // Each further try could cost another timeout.
     if (verdict == Verdict::kTimeout) break;

@@ -6,6 +6,10 @@
 
 namespace deoptcheck {
 
+// How the findings in a result's message begin. The fuzzer groups failures by them.
+constexpr std::string_view kPassesWithOption = "\nit passes with ";
+constexpr std::string_view kStoppedAtSafepoint = "\nthe frame was stopped at a safepoint";
+
 // Finds out more about a failure: whether the case is to blame, whether it repeats alone, and which
 // optimization it needs. It can be used from several threads.
 class Investigator {

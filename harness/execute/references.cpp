@@ -14,6 +14,8 @@ namespace {
 // The runs of a check follow each other in the plan, so few references are needed at once.
 constexpr size_t kReferencesKept = 256;
 constexpr int64_t kUnmodified = 0;
+// The first call may initialize classes that no warm-up does, so it counts a little for the pace.
+constexpr double kFirstCallWeight = 0.01;
 
 class ReferenceVmFailed : public InputError {
  public:
@@ -84,8 +86,8 @@ Reference References::of_check(const Run& run) {
     if (other.outcome != seen.front().outcome) throw InputError(nondeterministic(run));
   }
   reference.first = seen.front().outcome;
-  // The first call may initialize classes that no warm-up does, so it counts a little.
-  reference.pace_seconds = std::max(observed.pace_seconds, observed.first_call_seconds / 100);
+  reference.pace_seconds =
+      std::max(observed.pace_seconds, kFirstCallWeight * observed.first_call_seconds);
   return reference;
 }
 

@@ -13,18 +13,22 @@ void shift_hash_codes(JNIEnv* env) {
 
 void run_plain_calls(Trial& trial) {
   trial.load(Variant::kRepeatable);
+  constexpr int64_t kFirstCalls = 3;
+  const int64_t calls = trial.request().plain_calls;
   int threads = 0;
-  int calls_that_left_more = 0;
-  for (int64_t call = 0; call < trial.request().plain_calls; ++call) {
-    if (call >= 3 && trial.is_out_of_time()) break;
+  bool each_left_more = trial.request().is_program && calls >= kFirstCalls;
+  for (int64_t call = 0; call < std::min(calls, kFirstCalls); ++call) {
     trial.call(Phase::kInterpreted);
-    if (!trial.request().is_program) continue;
+    if (!each_left_more) continue;
     const int before = std::exchange(threads, trial.driver().other_threads());
-    // A thousand such calls would smother the machine.
-    if (threads > before && ++calls_that_left_more == 3 && call == 2) {
-      trial.give_up(&Observation::unsupported,
-                    "each run of the program leaves more threads behind");
-    }
+    each_left_more = threads > before;
+  }
+  // A thousand such calls would smother the machine.
+  if (each_left_more) {
+    trial.give_up(&Observation::unsupported, "each run of the program leaves more threads behind");
+  }
+  for (int64_t call = kFirstCalls; call < calls && !trial.is_out_of_time(); ++call) {
+    trial.call(Phase::kInterpreted);
   }
 }
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "profile/export/json_array.h"
 #include "support/numbers.h"
+#include "support/text.h"
 
 namespace deoptcheck::profile {
 namespace {

@@ -89,6 +89,10 @@ public final class Program {
     return count;
   }
 
+  private static Thread[] roomForThreads() {
+    return new Thread[Math.min(MAX_THREADS, 2 * Thread.activeCount())];
+  }
+
   private static boolean isAnotherOfTheCase(Thread thread) {
     // ART puts its compiler's threads into the main group.
     return thread != Thread.currentThread() && !thread.getName().startsWith("Jit thread");
@@ -101,7 +105,7 @@ public final class Program {
 
   /** Then only the end of this thread could wake one of them. */
   private static boolean allOthersJoin() {
-    Thread[] threads = new Thread[Math.min(MAX_THREADS, 2 * Thread.activeCount())];
+    Thread[] threads = roomForThreads();
     boolean any = false;
     for (int i = Thread.enumerate(threads) - 1; i >= 0; i--) {
       if (isAnotherOfTheCase(threads[i])) {
@@ -125,12 +129,12 @@ public final class Program {
 
   private static boolean joinOneThread() {
     Thread.interrupted();
-    Thread[] threads = new Thread[Math.min(MAX_THREADS, 2 * Thread.activeCount())];
+    Thread[] threads = roomForThreads();
     for (int i = Thread.enumerate(threads) - 1; i >= 0; i--) {
-      if (threads[i] != mainThread && !threads[i].isDaemon()) {
+      Thread other = threads[i];
+      if (other != mainThread && !other.isDaemon()) {
         try {
-          
-          Thread other = threads[i];
+          // Asked twice, since threads that join each other may be on their way to ending.
           waitsForMain = !ends(other) && allOthersJoin() && !ends(other) && allOthersJoin();
         } catch (InterruptedException again) {
           return true;
