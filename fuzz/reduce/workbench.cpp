@@ -11,10 +11,13 @@ Settings without_cache(Settings settings) {
 }  // namespace
 
 Workbench::Plan::~Plan() {
+  const std::lock_guard lock(compiler_.builder_mutex_);
   std::error_code ignored;
   for (const Run& run : runs_) {
     if (!run.prepared) continue;
     const BuiltCase& built = run.prepared->built;
+    if (--compiler_.runs_by_jar_[built.jar] > 0) continue;
+    compiler_.runs_by_jar_.erase(built.jar);
     fs::remove(built.jar, ignored);
     fs::remove(built.manifest_file, ignored);
     fs::remove(fs::path(built.jar).replace_extension(".sum"), ignored);
@@ -35,7 +38,10 @@ Workbench::Plan Workbench::plan(const CaseLocation& location, const Selection& s
   std::vector<Run> runs =
       make_plan({location}, session_.vms(), selection, compiler.session_.builder(), cancelled);
   if (cancelled()) throw Cancelled();
-  return {session_, std::move(runs)};
+  for (const Run& run : runs) {
+    if (run.prepared) ++compiler.runs_by_jar_[run.prepared->built.jar];
+  }
+  return {session_, compiler, std::move(runs)};
 }
 
 fs::path path_to_name(const VmConfig& vm) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <mutex>
 
 #include "fuzz/source/case_files.h"
@@ -11,10 +12,11 @@ namespace deoptcheck::fuzz {
 // several threads.
 class Workbench {
  public:
-  // The runs of one case. What was built for them goes with this object.
+  // The runs of one case. What was built for them goes with the last plan that uses it.
   class Plan {
    public:
-    Plan(Session& session, std::vector<Run> runs) : runs_(std::move(runs)), executor_(session) {}
+    Plan(Session& session, Workbench& compiler, std::vector<Run> runs)
+        : compiler_(compiler), runs_(std::move(runs)), executor_(session) {}
     ~Plan();
     Plan(const Plan&) = delete;
     Plan& operator=(const Plan&) = delete;
@@ -23,6 +25,7 @@ class Workbench {
     RunResult execute(const Run& run) { return executor_.execute(run); }
 
    private:
+    Workbench& compiler_;
     std::vector<Run> runs_;
     Executor executor_;
   };
@@ -38,6 +41,8 @@ class Workbench {
  private:
   Session session_;
   std::mutex builder_mutex_;
+  // Equal programs share a jar. The mutex guards this too.
+  std::map<fs::path, int64_t> runs_by_jar_;
 };
 
 // What to give --vm to get this VM again.
