@@ -6,8 +6,7 @@
 #include <sys/mman.h>
 #include <sys/syscall.h>
 
-#include <ctime>
-
+#include "jni/clocks.h"
 #include "profile/code/jitdump_format.h"
 #include "support/error.h"
 
@@ -63,10 +62,6 @@ void JitdumpFile::add(uint64_t time, std::string_view name, const void* code, si
   }
 }
 
-uint64_t JitdumpFile::now() {
-  timespec time{};
-  ::clock_gettime(CLOCK_MONOTONIC, &time);
-  return time.tv_sec * uint64_t{1'000'000'000} + time.tv_nsec;
-}
+uint64_t JitdumpFile::now() { return clock_nanos(CLOCK_MONOTONIC); }
 
 }  // namespace deoptcheck::shim

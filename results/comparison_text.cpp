@@ -42,9 +42,7 @@ std::map<ChangeKind, ChangeSection> sections_of(const Comparison& comparison) {
     ChangeSection& section = sections[change.kind];
     section.lines += fmt::format("{}: {}\n", describe(change.key), change.what);
     if (++section.count > kExplainedChanges || change.explanation.empty()) continue;
-    for (const std::string_view line : split(trim(change.explanation), '\n')) {
-      section.lines += fmt::format("  {}\n", line);
-    }
+    section.lines += indent_lines(change.explanation);
   }
   return sections;
 }

@@ -13,12 +13,6 @@
 namespace deoptcheck {
 namespace {
 
-std::string indented(std::string_view text) {
-  std::string lines;
-  for (const std::string_view line : split(trim(text), '\n')) lines += fmt::format("  {}\n", line);
-  return lines;
-}
-
 template <typename Counts>
 std::string by_reason(const Counts& reasons) {
   std::vector<std::string> parts;
@@ -70,7 +64,7 @@ void Console::show(const RunResult& result) {
                       result.known_failure->reason));
   } else if (is_new_red || is_new_error) {
     print_heading(result.verdict, run);
-    print(indented(explain(result, options_.program)));
+    print(indent_lines(explain(result, options_.program)));
   } else if (options_.verbose || (options_.coverage && !result.coverage.empty())) {
     print_heading(result.verdict, result.message.empty() ? run : run + ": " + result.message);
   }

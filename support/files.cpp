@@ -102,6 +102,12 @@ void write_file(const fs::path& path, std::string_view bytes) {
   file.commit();
 }
 
+void make_directory(const fs::path& directory) {
+  std::error_code error;
+  fs::create_directories(directory, error);
+  if (error) throw InputError(fmt::format("{}: {}", directory.string(), error.message()));
+}
+
 void require_writable(const fs::path& path) {
   // Opening a pipe and closing it again would end its reader's input.
   if (!is_stream(path)) const AtomicFile trial(path);

@@ -44,6 +44,9 @@ class AtomicFile {
 
 void write_file(const fs::path& path, std::string_view bytes);
 
+// Also makes its parents. Throws InputError.
+void make_directory(const fs::path& directory);
+
 // Throws the error that writing `path` would give, so that it comes before the work and not after.
 void require_writable(const fs::path& path);
 

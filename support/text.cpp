@@ -120,6 +120,18 @@ std::string printable(std::string_view text) {
   return out;
 }
 
+std::string printable_line(std::string_view text) {
+  std::string line = printable(text);
+  std::ranges::replace(line, '\n', ' ');
+  return line;
+}
+
+std::string indent_lines(std::string_view text) {
+  std::string lines;
+  for (const std::string_view line : split(trim(text), '\n')) lines += fmt::format("  {}\n", line);
+  return lines;
+}
+
 std::string xml_escape(std::string_view text) {
   std::string out;
   for (const char letter : printable(text)) {

@@ -21,6 +21,11 @@ std::string decode_text(std::string_view bytes);
 
 // Text that cannot steer a terminal: control characters other than \n and \t are spelled out.
 std::string printable(std::string_view text);
+// The same, with a blank for each \n.
+std::string printable_line(std::string_view text);
+
+// The trimmed text, with two blanks before each line and a line feed after it.
+std::string indent_lines(std::string_view text);
 
 // Text for XML or HTML, in an element or a quoted attribute.
 std::string xml_escape(std::string_view text);

@@ -111,10 +111,4 @@ std::string CaseFiles::fingerprint() const {
   return hash.hex();
 }
 
-void make_directory(const fs::path& directory) {
-  std::error_code error;
-  fs::create_directories(directory, error);
-  if (error) throw InputError(fmt::format("{}: {}", directory.string(), error.message()));
-}
-
 }  // namespace deoptcheck::fuzz

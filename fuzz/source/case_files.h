@@ -29,7 +29,4 @@ struct CaseFiles {          // NOLINT(bugprone-exception-escape): moving JSON do
   std::string fingerprint() const;
 };
 
-// Throws InputError.
-void make_directory(const fs::path& directory);
-
 }  // namespace deoptcheck::fuzz

@@ -1,8 +1,9 @@
 #include "fuzz/source/words.h"
 
+#include <algorithm>
 #include <cctype>
-#include <charconv>
 
+#include "support/numbers.h"
 #include "support/text.h"
 
 namespace deoptcheck::fuzz {
@@ -42,10 +43,7 @@ std::string replace_word(std::string text, std::string_view word, std::string_vi
 }
 
 int small_number(std::string_view text) {
-  int number = -1;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
-  return error == std::errc() && stop == end && number >= 0 ? number : -1;
+  return std::max(parse_whole<int>(text).value_or(-1), -1);
 }
 
 }  // namespace deoptcheck::fuzz

@@ -5,22 +5,11 @@
 #include <algorithm>
 
 #include "harness/cases/art_test.h"
+#include "harness/cases/kind_lists.h"
 #include "support/error.h"
 
 namespace deoptcheck {
 namespace {
-
-template <typename Kind>
-std::vector<Kind> read_kinds(const JsonNode& list) {
-  std::vector<Kind> kinds;
-  for (const JsonNode& name : list.elements()) {
-    const std::optional<Kind> kind = kind_named<Kind>(name.string());
-    if (!kind) name.fail_expecting(fmt::format("one of {}", fmt::join(kNames<Kind>, ", ")));
-    kinds.push_back(*kind);
-  }
-  if (kinds.empty()) list.fail("the list is empty, so nothing would run");
-  return kinds;
-}
 
 TraceExpectation read_trace(const JsonNode& json) {
   json.allow_keys({"calls", "order"});

@@ -1,24 +1,12 @@
 #include <deoptcheck/embed.h>
 #include <fmt/format.h>
 
+#include "harness/cases/kind_lists.h"
 #include "harness/embed/own_layout.h"
 #include "harness/execute/executor.h"
 
 namespace deoptcheck {
 namespace {
-
-template <typename Kind>
-std::vector<Kind> kinds_of_option(const std::vector<std::string>& names) {
-  std::vector<Kind> kinds;
-  for (const std::string& name : names) {
-    const std::optional<Kind> kind = kind_named<Kind>(name);
-    if (!kind)
-      throw InputError(
-          fmt::format(R"("{}" is not one of {})", name, fmt::join(kNames<Kind>, ", ")));
-    kinds.push_back(*kind);
-  }
-  return kinds;
-}
 
 Settings settings_of(const embed::GateOptions& options) {
   Settings settings;
@@ -64,8 +52,8 @@ struct embed::Gate::State {
 
 embed::Gate::Gate(const std::vector<std::string>& paths, const GateOptions& options) {
   Selection selection;
-  selection.tiers = kinds_of_option<deoptcheck::Tier>(options.tiers);
-  selection.triggers = kinds_of_option<Trigger>(options.triggers);
+  selection.tiers = kinds_in<deoptcheck::Tier>(options.tiers, "tiers");
+  selection.triggers = kinds_in<Trigger>(options.triggers, "triggers");
   const Layout layout = layout_of_this_library();
   state_ = std::make_unique<State>(layout, settings_of(options));
   Session& session = state_->session;

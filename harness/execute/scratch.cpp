@@ -25,9 +25,7 @@ Scratch::~Scratch() {
 
 fs::path Scratch::new_directory() {
   fs::path directory = path_ / std::to_string(++directories_);
-  std::error_code error;
-  fs::create_directories(directory, error);
-  if (error) throw InputError(directory.string() + ": " + error.message());
+  make_directory(directory);
   return directory;
 }
 

@@ -11,11 +11,6 @@
 namespace deoptcheck {
 namespace {
 
-constexpr int kC1Level = 1;
-constexpr int kProfilingLevel = 3;
-constexpr int kC2Level = 4;
-constexpr int kMethodEntryBci = -1;
-
 int compiler_level(Tier tier) { return tier == Tier::kBaseline ? kC1Level : kC2Level; }
 
 std::string vm_property(const char* name) {
@@ -63,7 +58,7 @@ class HotSpotVm : public Vm {
     has_c2_ = has_jit_ && is_server && (!is_tiered_ || top_level >= kC2Level);
     has_osr_ = has_c2_ && white_box_.boolean_flag("UseOnStackReplacement").value_or(false);
     is_forced_ = has_jit_ && start.launch.compilation != Compilation::kVmDecides;
-    if (is_forced_ && has_c2_) wait_for_c2();
+    if (is_forced_ && has_c2_) white_box_.wait_for_c2();
     allow_compiling(false);
     remove_compiler_logs();
   }
@@ -133,14 +128,6 @@ class HotSpotVm : public Vm {
   }
 
  private:
-  // C2 makes its stubs in the background, and turns itself off for good if compiling is forbidden
-  // meanwhile. A compilation returns only after that.
-  void wait_for_c2() {
-    const JavaClass probes(env(), "deoptcheck/driver/Probes");
-    white_box_.enqueue(compilable_method(env(), probes.static_method("nothing", "()V")).value(),
-                       kC2Level, kMethodEntryBci);
-  }
-
   void enqueue(const VmMethod& method, int level, int bci) {
     allow_compiling(true);
     white_box_.enqueue(method, level, bci);

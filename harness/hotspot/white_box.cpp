@@ -21,6 +21,12 @@ void WhiteBox::enqueue(const VmMethod& method, int level, int bci) {
        {{.l = method.reflected.get()}, {.i = level}, {.i = bci}});
 }
 
+void WhiteBox::wait_for_c2() {
+  const JavaClass probes(env_, "deoptcheck/driver/Probes");
+  enqueue(compilable_method(env_, probes.static_method("nothing", "()V")).value(), kC2Level,
+          kMethodEntryBci);
+}
+
 int WhiteBox::level_of(const VmMethod& method, bool osr) {
   return call("getMethodCompilationLevel", "(Ljava/lang/reflect/Executable;Z)I",
               {{.l = method.reflected.get()}, {.z = static_cast<jboolean>(osr)}})

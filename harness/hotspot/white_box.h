@@ -6,12 +6,20 @@
 
 namespace deoptcheck {
 
+constexpr int kC1Level = 1;
+constexpr int kProfilingLevel = 3;
+constexpr int kC2Level = 4;
+constexpr int kMethodEntryBci = -1;
+
 // HotSpot's own testing interface, the same on every JDK from 8.
 class WhiteBox {
  public:
   explicit WhiteBox(JNIEnv* env);
 
   void enqueue(const VmMethod& method, int level, int bci);
+  // C2 makes its stubs in the background, and turns itself off for good if compiling is forbidden
+  // meanwhile. A compilation returns only after that.
+  void wait_for_c2();
   int level_of(const VmMethod& method, bool osr);
   void deoptimize(const VmMethod& method, bool osr);
   void set_inlining(const VmMethod& method, Inlining inlining);

@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <set>
 
 #include "harness/cases/art_test.h"
 #include "harness/cases/case_reader.h"
@@ -18,9 +19,14 @@ bool admits(const std::vector<T>& chosen, const T& value) {
 }
 
 // A group's name selects the cases in it.
-bool matches_any(const std::vector<std::string>& globs, const std::string& name) {
+bool matches_case(const std::string& glob, const CaseLocation& location) {
+  return glob == location.name ||
+         ::fnmatch(glob.c_str(), location.name.c_str(), FNM_LEADING_DIR) == 0;
+}
+
+bool matches_any(const std::vector<std::string>& globs, const CaseLocation& location) {
   return globs.empty() || std::ranges::any_of(globs, [&](const std::string& glob) {
-           return glob == name || ::fnmatch(glob.c_str(), name.c_str(), FNM_LEADING_DIR) == 0;
+           return matches_case(glob, location);
          });
 }
 
@@ -76,12 +82,26 @@ class Planner {
     }
   }
 
+  // A misspelt name beside a good one would leave its runs out of a green gate.
+  void refuse_unused_names(const std::vector<CaseLocation>& cases) const {
+    if (planned_ == 0) return;
+    for (const std::string& glob : selection_.case_globs) {
+      if (std::ranges::none_of(cases, [&](const auto& one) { return matches_case(glob, one); }))
+        throw InputError(fmt::format(R"(--filter: "{}" matches no case)", glob));
+    }
+    for (const std::string& check : selection_.checks) {
+      if (knows_every_check_ && !seen_checks_.contains(check))
+        throw InputError(fmt::format(R"(--check: no case has a check named "{}")", check));
+    }
+  }
+
   std::vector<Run> take() { return std::move(runs_); }
 
  private:
   void add_runs(const std::shared_ptr<const PreparedCase>& prepared, const VmConfig& vm) {
     std::vector<Run> found;
     for (const PreparedCheck& check : prepared->checks) {
+      if (!selection_.checks.empty()) seen_checks_.insert(check.name);
       const std::vector<Combination> all =
           combinations_for(check, prepared->source.is_program, selection_.tiers);
       if (all.empty()) {
@@ -111,6 +131,7 @@ class Planner {
   void settle(const CaseLocation& location, const VmConfig& vm, Verdict verdict,
               const std::string& message) {
     auto result = std::make_shared<RunResult>(result_for(location.name, location.path, vm));
+    knows_every_check_ = false;
     result->verdict = verdict;
     result->message = message;
     add_if_in_shard({&vm, nullptr, nullptr, {}, 0, std::move(result)});
@@ -124,6 +145,8 @@ class Planner {
   CaseBuilder& builder_;
   std::vector<Run> runs_;
   int64_t planned_ = 0;
+  std::set<std::string> seen_checks_;
+  bool knows_every_check_ = true;
 };
 
 }  // namespace
@@ -144,10 +167,11 @@ std::vector<Run> make_plan(const std::vector<CaseLocation>& cases, const std::ve
   Planner planner(selection, builder);
   for (const VmConfig& vm : vms) {
     for (const CaseLocation& location : cases) {
-      const bool is_chosen = matches_any(selection.case_globs, location.name);
+      const bool is_chosen = matches_any(selection.case_globs, location);
       if (!cancelled() && (is_chosen || !location.problem.empty())) planner.add(location, vm);
     }
   }
+  if (!cancelled() && !selection.allows_unused_names) planner.refuse_unused_names(cases);
   return planner.take();
 }
 

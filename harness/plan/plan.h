@@ -28,6 +28,7 @@ struct Selection {
   std::vector<Trigger> triggers;
   int repeat = 1;
   Shard shard;
+  bool allows_unused_names = false;  // for a list of cases that has been narrowed already
 };
 
 struct Run {
@@ -44,7 +45,8 @@ struct Run {
 };
 
 // Reads and builds the cases. A bad one becomes an error among the runs. Planning ends early once
-// `cancelled` says so.
+// `cancelled` says so. Throws InputError if some of the selection's names match and another does
+// not.
 std::vector<Run> make_plan(const std::vector<CaseLocation>& cases, const std::vector<VmConfig>& vms,
                            const Selection& selection, CaseBuilder& builder,
                            const std::function<bool()>& cancelled);

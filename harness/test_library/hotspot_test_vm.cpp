@@ -8,10 +8,6 @@
 namespace deoptcheck {
 namespace {
 
-constexpr int kBaselineLevel = 1;
-constexpr int kOptimizedLevel = 4;
-constexpr int kWholeMethod = -1;
-
 // The stack walker that tells frame modes is private to java.lang, which JNI does not mind.
 jobjectArray live_frames(JNIEnv* env) {
   if (env->FindClass("java/lang/LiveStackFrameInfo") == nullptr) {
@@ -55,7 +51,7 @@ class HotSpotTestVm : public TestVm {
     WhiteBox white_box(env);
     has_jit_ = white_box.boolean_flag("UseCompiler").value_or(false);
     has_c1_ = white_box.boolean_flag("TieredCompilation").value_or(false);
-    has_c2_ = !has_c1_ || white_box.number_flag("TieredStopAtLevel") >= kOptimizedLevel;
+    has_c2_ = !has_c1_ || white_box.number_flag("TieredStopAtLevel") >= kC2Level;
   }
 
   jvmtiEvent interpreter_event() const override { return JVMTI_EVENT_METHOD_ENTRY; }
@@ -81,12 +77,12 @@ class HotSpotTestVm : public TestVm {
 
   bool compile(JNIEnv* env, jobject method, Tier tier) override {
     const bool wants_c1 = tier == Tier::kBaseline || std::getenv(kUseBaselineVariable) != nullptr;
-    const int level = (wants_c1 && has_c1_) || !has_c2_ ? kBaselineLevel : kOptimizedLevel;
+    const int level = (wants_c1 && has_c1_) || !has_c2_ ? kC1Level : kC2Level;
     WhiteBox white_box(env);
     const VmMethod wanted{nullptr, GlobalRef(env, method)};
     const std::lock_guard lock(mutex_);
     if (!is_running_) white_box.set_boolean_flag("UseCompiler", true);
-    white_box.enqueue(wanted, level, kWholeMethod);
+    white_box.enqueue(wanted, level, kMethodEntryBci);
     if (!is_running_) white_box.set_boolean_flag("UseCompiler", false);
     return white_box.level_of(wanted, false) > 0;
   }
@@ -106,7 +102,7 @@ class HotSpotTestVm : public TestVm {
     const std::lock_guard lock(mutex_);
     WhiteBox white_box(env);
     // C2 turns itself off for good if compiling is forbidden while it starts.
-    if (!running && has_c2_ && is_running_) wait_for_c2(env, white_box);
+    if (!running && has_c2_ && is_running_) white_box.wait_for_c2();
     white_box.set_boolean_flag("UseCompiler", running);
     is_running_ = running;
   }
@@ -115,12 +111,6 @@ class HotSpotTestVm : public TestVm {
   void wait_for_compiler() override {}
 
  private:
-  static void wait_for_c2(JNIEnv* env, WhiteBox& white_box) {
-    const JavaClass probes(env, "deoptcheck/driver/Probes");
-    white_box.enqueue(compilable_method(env, probes.static_method("nothing", "()V")).value(),
-                      kOptimizedLevel, kWholeMethod);
-  }
-
   bool has_jit_ = false;
   bool has_c1_ = false;
   bool has_c2_ = false;

@@ -10,9 +10,8 @@ namespace {
 
 // The format has no escapes, so a name must not hold its separators.
 std::string folded_name(std::string_view name) {
-  std::string text = printable(name);
+  std::string text = printable_line(name);
   std::ranges::replace(text, ';', ':');
-  std::ranges::replace(text, '\n', ' ');
   return text;
 }
 

@@ -42,12 +42,6 @@ std::string jdk_row(uint64_t rank, double share, double running_share, uint64_t 
 }
 
 // The format has no escapes, so a name must stay on its line.
-std::string hprof_name(std::string_view name) {
-  std::string text = printable(name);
-  std::ranges::replace(text, '\n', ' ');
-  return text;
-}
-
 std::string hprof_location(const Frame& frame, HprofDialect dialect) {
   std::string file = frame.file.empty() ? "Unknown Source" : frame.file;
   if (dialect == HprofDialect::kJdk) {
@@ -105,7 +99,8 @@ class HprofReport {
     size_t object = 0;
     for (const ProfileThread& thread : threads_) {
       out_(fmt::format("THREAD START (obj={}, id = {}, name=\"{}\", group=\"{}\")\n", ++object,
-                       thread.id, hprof_name(thread_label(thread)), hprof_name(thread.group)));
+                       thread.id, printable_line(thread_label(thread)),
+                       printable_line(thread.group)));
     }
     for (const ProfileThread& thread : threads_) {
       if (thread.ended) out_(fmt::format("THREAD END (id = {})\n", thread.id));
@@ -113,7 +108,7 @@ class HprofReport {
   }
 
   std::string frame_line(const Frame& frame) const {
-    return '\t' + hprof_name(frame.label() + '(' + hprof_location(frame, dialect_)) + ")\n";
+    return '\t' + printable_line(frame.label() + '(' + hprof_location(frame, dialect_)) + ")\n";
   }
 
   void write_traces() const {
@@ -146,7 +141,7 @@ class HprofReport {
       const double share = static_cast<double>(samples_[i].count) / static_cast<double>(total);
       running += share;
       out_(row(i + 1, share, running, samples_[i].count, kFirstTraceId + i,
-               hprof_name(top.label())) +
+               printable_line(top.label())) +
            '\n');
     }
     out_("CPU SAMPLES END\n");

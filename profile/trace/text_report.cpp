@@ -11,12 +11,6 @@ namespace {
 // Deeper rows show their depth as a number, or a long recursion would print its square.
 constexpr uint32_t kDeepestIndent = 60;
 
-std::string one_line(std::string_view text) {
-  std::string line = printable(text);
-  std::ranges::replace(line, '\n', ' ');
-  return line;
-}
-
 std::string counted(uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
@@ -61,11 +55,11 @@ class TextReport {
     if (trace_ != nullptr) {
       row += fmt::format("{:>10}  ", totals.calls == 0 ? "" : std::to_string(totals.calls));
     }
-    out_(row + one_line(name) + '\n');
+    out_(row + printable_line(name) + '\n');
   }
 
   void write_summary() const {
-    const std::string name = one_line(report_.file.path().string());
+    const std::string name = printable_line(report_.file.path().string());
     const std::string sizes =
         counted(flat_.threads.size(), "thread") + ", " + counted(flat_.methods.size(), "method");
     if (trace_ == nullptr) {
@@ -82,8 +76,9 @@ class TextReport {
 
   void write_deopts() const {
     for (const DeoptMarker& deopt : trace_->info().deopts) {
-      out_(one_line(fmt::format("deoptimized at wall time {}: {} at bci {}, from {}",
-                                amount(deopt.wall_nanos), deopt.method, deopt.bci, deopt.tier)) +
+      out_(printable_line(fmt::format("deoptimized at wall time {}: {} at bci {}, from {}",
+                                      amount(deopt.wall_nanos), deopt.method, deopt.bci,
+                                      deopt.tier)) +
            '\n');
     }
   }

@@ -26,12 +26,14 @@ struct FuzzFlags {
 // On a terminal a status line that changes, and in a log a line now and then.
 class CampaignDisplay {
  public:
+  explicit CampaignDisplay(std::FILE* out) : out_(out) {}
+
   double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
 
   void print(std::string_view text) {
-    if (std::exchange(status_shown_, false)) std::fputs("\r\x1b[K", stdout);
-    std::fputs(printable(text).c_str(), stdout);
-    std::fflush(stdout);
+    if (std::exchange(status_shown_, false)) std::fputs("\r\x1b[K", out_);
+    std::fputs(printable(text).c_str(), out_);
+    std::fflush(out_);
   }
 
   void show_progress(const fuzz::Campaign& campaign) {
@@ -49,10 +51,7 @@ class CampaignDisplay {
     const RunResult& result = finding.examples.front();
     print(fmt::format("[{:.0f} s] FOUND {}\n  {}  {}\n", seconds(), finding.signature,
                       result.case_name, describe_run(result)));
-    const std::string explanation = explain(result, own_command());
-    for (const std::string_view line : split(trim(explanation), '\n')) {
-      print(fmt::format("  {}\n", line));
-    }
+    print(indent_lines(explain(result, own_command())));
   }
 
   void show_end(fuzz::Campaign& campaign) {
@@ -72,8 +71,9 @@ class CampaignDisplay {
  private:
   using Clock = std::chrono::steady_clock;
 
+  std::FILE* out_;
   Clock::time_point start_ = Clock::now();
-  bool is_terminal_ = ::isatty(STDOUT_FILENO) == 1;
+  bool is_terminal_ = ::isatty(::fileno(out_)) == 1;
   bool status_shown_ = false;
   double shown_at_ = 0;
 };
@@ -81,8 +81,8 @@ class CampaignDisplay {
 // The flags that were given, without those that only say how long to go on and where to write.
 std::string deciding_flags(const CLI::App& command) {
   static const std::set<std::string> others = {
-      "--out",  "--time",  "--first",     "--programs", "--keep",      "--shard",      "--json",
-      "--html", "--junit", "--artifacts", "--jobs",     "--fail-fast", "--reduce-time"};
+      "--out",  "--time",  "--first",    "--programs",  "--keep", "--shard",     "--json",
+      "--html", "--junit", "--markdown", "--artifacts", "--jobs", "--fail-fast", "--reduce-time"};
   std::vector<std::string> words;
   for (const CLI::Option* option : command.get_options()) {
     if (others.contains(option->get_name())) continue;
@@ -99,13 +99,13 @@ std::string deciding_flags(const CLI::App& command) {
 }
 
 int run_campaign(FuzzFlags& flags) {
-  CampaignDisplay display;
+  CampaignDisplay display(flags.reports.console_stream());
   const Layout layout = Layout::of_this_program();
   fuzz::CampaignOptions& options = flags.options;
   options.settings = flags.vms.settings();
   options.selection = flags.plan.selection();
   if (flags.mutates) options.mutated_cases = flags.plan.cases(layout);
-  fuzz::make_directory(options.out);
+  make_directory(options.out);
   flags.reports.require_writable();
   catch_interrupts();
 
@@ -121,7 +121,7 @@ int run_campaign(FuzzFlags& flags) {
     display.show_end(campaign);
     Console::Options console;
     console.program = own_command();
-    Console(stdout, console).finish(report);
+    Console(flags.reports.console_stream(), console).finish(report);
     return flags.reports.write(report);
   } catch (const Cancelled&) {
     display.print("stopped before the first program\n");

@@ -19,9 +19,7 @@ int make_case(const fs::path& directory) {
   if (files.empty()) throw InputError(model.string() + ": is missing from this installation");
   for (const fs::path& file : files) {
     const fs::path copy = directory / file.lexically_relative(model);
-    std::error_code error;
-    fs::create_directories(copy.parent_path(), error);
-    if (error) throw InputError(copy.parent_path().string() + ": " + error.message());
+    make_directory(copy.parent_path());
     write_file(copy, read_file(file, kMiB));
     fmt::print("wrote {}\n", printable(copy.string()));
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/cases/kind_lists.h"
 #include "runner/gate/interrupt.h"
 #include "runner/gate/option_sets.h"
 #include "runner/gate/sharding.h"
@@ -10,22 +11,6 @@
 
 namespace deoptcheck::runner {
 namespace {
-
-template <typename Kind>
-std::vector<Kind> kinds_in(const std::vector<std::string>& lists, std::string_view flag) {
-  std::vector<Kind> kinds;
-  for (const std::string& list : lists) {
-    for (const std::string_view name : split(list, ',')) {
-      const std::optional<Kind> kind = kind_named<Kind>(name);
-      if (!kind) {
-        throw InputError(
-            fmt::format(R"({}: "{}" is not one of {})", flag, name, fmt::join(kNames<Kind>, ", ")));
-      }
-      kinds.push_back(*kind);
-    }
-  }
-  return kinds;
-}
 
 // CLI11 would read 010 as octal and let -1 wrap around.
 std::string check_seed(std::string& text) {

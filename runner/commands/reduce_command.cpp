@@ -30,7 +30,7 @@ CaseLocation only_case(const std::vector<CaseLocation>& cases) {
 
 // The reducer replaces what is there, so that must not be someone's own case.
 void require_empty(const fs::path& out) {
-  fuzz::make_directory(out);
+  make_directory(out);
   if (!fs::is_empty(out)) throw InputError(out.string() + ": --out must be empty or new");
 }
 

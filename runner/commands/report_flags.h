@@ -16,6 +16,8 @@ class ReportFlags {
   // Throws the InputError that writing would, before any work is done.
   void require_writable(const std::vector<fs::path>& inputs = {}) const;
   bool writes_to_stdout() const;
+  // Standard output, unless a report goes there.
+  std::FILE* console_stream() const { return writes_to_stdout() ? stderr : stdout; }
   // Writes all that it can, and gives the report's exit status, or 2 if a green one went unwritten.
   int write(const Report& report) const;
 

@@ -41,6 +41,7 @@ struct RunFlags {
 std::vector<Run> whole_plan(const RunFlags& flags, Selection selection, const Layout& layout,
                             Session& session, const std::optional<Rerun>& rerun) {
   selection.shard = {};
+  selection.allows_unused_names = rerun.has_value();
   if (rerun && !flags.has("--repeat")) selection.repeat = rerun->repeat();
   const std::vector<CaseLocation> cases =
       rerun && !flags.has("PATH") ? rerun->cases() : flags.plan.cases(layout);
@@ -49,7 +50,7 @@ std::vector<Run> whole_plan(const RunFlags& flags, Selection selection, const La
   };
   if (flags.update) {
     for (const std::string& change : update_expectations(session, plan_cases())) {
-      std::puts(printable(change).c_str());
+      fmt::print(flags.reports.console_stream(), "{}\n", printable(change));
     }
   }
   std::vector<Run> plan = plan_cases();
@@ -109,7 +110,7 @@ int run_gate(RunFlags& flags) {
   flags.reports.require_writable({flags.known_failures, flags.rerun_failed});
   catch_interrupts();
   flags.console.program = own_command();
-  Console console(stdout, flags.console);
+  Console console(flags.reports.console_stream(), flags.console);
   Report report;
   report.allow_unproven = flags.allow_unproven;
   try {

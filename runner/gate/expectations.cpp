@@ -45,6 +45,11 @@ std::map<fs::path, CaseAnswers> ask_interpreters(Session& session, const std::ve
 
     const std::shared_ptr<const Reference> reference = references.of(run);
     if (!reference->problem.empty()) throw InputError("--update: " + reference->problem);
+    if (!reference->unsupported.empty()) {
+      throw InputError(fmt::format("--update: {}: the interpreter gives no result for {}: {}",
+                                   blank->source.path.string(), run.check->name,
+                                   reference->unsupported));
+    }
     const Outcome& outcome = blank->source.is_program ? reference->unmodified : reference->first;
     if (found.outcomes.try_emplace(index, outcome).first->second != outcome) {
       throw InputError(fmt::format("--update: {}: the VMs' interpreters disagree about {}",

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "harness/cases/kind_lists.h"
+
 namespace deoptcheck::runner {
 namespace {
 
@@ -44,19 +46,6 @@ std::string read_entry_text(const JsonNode* json) {
 }
 
 template <typename Kind>
-std::vector<Kind> read_entry_kinds(const JsonNode* list) {
-  if (list == nullptr) return {};
-  if (list->elements().empty()) list->fail("the list is empty, so the entry would cover nothing");
-  std::vector<Kind> kinds;
-  for (const JsonNode& name : list->elements()) {
-    const std::optional<Kind> kind = kind_named<Kind>(name.string());
-    if (!kind) name.fail_expecting(fmt::format("one of {}", fmt::join(kNames<Kind>, ", ")));
-    kinds.push_back(*kind);
-  }
-  return kinds;
-}
-
-template <typename Kind>
 bool leaves_in(const std::vector<Kind>& kinds, std::optional<Kind> kind) {
   return kinds.empty() || std::ranges::find(kinds, kind) != kinds.end();
 }
@@ -70,9 +59,9 @@ KnownFailures::Entry::Entry(const JsonNode& json) {
   case_glob = read_entry_text(&json.at("case"));
   check = read_entry_text(json.find("check"));
   option_set = read_entry_text(json.find("optionSet"));
-  tiers = read_entry_kinds<Tier>(json.find("tiers"));
-  triggers = read_entry_kinds<Trigger>(json.find("triggers"));
-  verdicts = read_entry_kinds<Verdict>(json.find("verdicts"));
+  if (const JsonNode* list = json.find("tiers")) tiers = read_kinds<Tier>(*list);
+  if (const JsonNode* list = json.find("triggers")) triggers = read_kinds<Trigger>(*list);
+  if (const JsonNode* list = json.find("verdicts")) verdicts = read_kinds<Verdict>(*list);
   if (!std::ranges::all_of(verdicts, is_red)) {
     json.at("verdicts").fail("only fail, crash, timeout and unproven can be known failures");
   }

@@ -16,12 +16,6 @@ using profile::code::Tier;
 
 double percent_of(uint64_t part, uint64_t whole) { return whole == 0 ? 0 : 100.0 * part / whole; }
 
-std::string on_one_line(std::string_view text) {
-  std::string line = printable(text);
-  std::ranges::replace(line, '\n', ' ');
-  return line;
-}
-
 class TextReport {
  public:
   TextReport(const TickProfile& ticks, const profile::Sink& out) : ticks_(ticks), out_(out) {}
@@ -29,9 +23,9 @@ class TextReport {
   void write_sources(const std::string& recording) const {
     constexpr size_t kMostListed = 8;
     const std::vector<std::string>& logs = ticks_.code_logs;
-    out_(fmt::format("Perf trace file: {}\n", on_one_line(recording)));
+    out_(fmt::format("Perf trace file: {}\n", printable_line(recording)));
     for (size_t i = 0; i < std::min(logs.size(), kMostListed); ++i) {
-      out_(fmt::format("Code log: {}\n", on_one_line(logs[i])));
+      out_(fmt::format("Code log: {}\n", printable_line(logs[i])));
     }
     if (logs.size() > kMostListed) out_(fmt::format("and {} more\n", logs.size() - kMostListed));
     out_("\n");
@@ -81,11 +75,11 @@ class TextReport {
  private:
   void write_row(uint64_t count, std::string_view label) const {
     out_(fmt::format("{:10} {:5.1f}% {}\n", count, percent_of(count, ticks_.samples),
-                     on_one_line(label)));
+                     printable_line(label)));
   }
 
   void write_note(std::string_view text) const {
-    out_(fmt::format("{:16}({})\n", "", on_one_line(text)));
+    out_(fmt::format("{:16}({})\n", "", printable_line(text)));
   }
 
   void write_disassembly(const SymbolTicks& symbol, const Disassembler& disassembler) const {
@@ -115,7 +109,7 @@ class TextReport {
       const std::string margin =
           count == 0 ? "" : fmt::format("{:5} | {:6.2f}%", count, percent_of(count, symbol_ticks));
       out_(fmt::format("{:15} {:x}: {}\n", margin, instructions[i].address,
-                       on_one_line(instructions[i].text)));
+                       printable_line(instructions[i].text)));
     }
   }
 

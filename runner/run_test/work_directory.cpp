@@ -18,7 +18,7 @@ fs::path claim(const fs::path& wanted) {
     }
     fs::remove_all(wanted);
   }
-  fs::create_directories(wanted);
+  make_directory(wanted);
   return wanted;
 }
 

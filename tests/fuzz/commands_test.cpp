@@ -30,9 +30,9 @@ std::multiset<std::string> cases_in(const test::Sandbox& sandbox, const char* re
 TEST(FuzzCommand, ProvesItsProgramsAndResumesAShardWithNothingLostOrRepeated) {
   const test::Sandbox sandbox;
   const auto fuzz = [&](const char* programs) {
-    return run_in(sandbox,
-                  {"fuzz", "--out", sandbox / "out", "--json", sandbox / "report.json",
-                   "--tier=baseline", "--trigger=sweep", "--shard=1/3", "--programs", programs});
+    return run_in(sandbox, {"fuzz", "--out", sandbox / "out", "--json", sandbox / "report.json",
+                            "--tier=baseline", "--trigger=sweep", "--shard=1/3", "--programs",
+                            programs, "--markdown", sandbox / "summary.md"});
   };
   const CommandOutput first = fuzz("6");
   EXPECT_TRUE(first.status.ok()) << first.text;
@@ -42,6 +42,8 @@ TEST(FuzzCommand, ProvesItsProgramsAndResumesAShardWithNothingLostOrRepeated) {
   EXPECT_TRUE(second.status.ok()) << second.text;
   EXPECT_THAT(second.text, HasSubstr("30 programs, 30 with a proven deoptimization; 2 from"));
   EXPECT_EQ(cases_in(sandbox, "report.json").size(), 30);
+  EXPECT_THAT(sandbox.read("report.json"), testing::AllOf(HasSubstr("deoptcheck fuzz --first 4 "),
+                                                          Not(HasSubstr("--markdown"))));
   EXPECT_TRUE(fs::is_empty(sandbox / "out/programs"));
   EXPECT_FALSE(fs::exists(sandbox / "cache/deoptcheck/cases"));
 }

@@ -152,6 +152,42 @@ TEST_F(GateCommands, ANewCasePassesAndUpdateFillsItIn) {
   EXPECT_THAT(shell("deoptcheck run --update", 2), HasSubstr("needs the PATH"));
 }
 
+TEST_F(GateCommands, UpdateKeepsAnExpectationThatTheInterpreterCannotGive) {
+  box_.write("joins/src/Main.java", R"(public class Main {
+    public static void main(String[] args) {
+      Thread main = Thread.currentThread();
+      new Thread(() -> { try { main.join(); } catch (InterruptedException e) {} }).start();
+    }
+  })");
+  box_.write("joins/expected-stdout.txt", "kept\n");
+  EXPECT_THAT(shell("deoptcheck run --update joins", 2), HasSubstr("gives no result"));
+  EXPECT_EQ(box_.read("joins/expected-stdout.txt"), "kept\n");
+}
+
+TEST_F(GateCommands, AMisspeltNameBesideAGoodOneIsRefused) {
+  for (const std::string command : {R"(deoptcheck run "$CASE" )", R"(deoptcheck list "$CASE" )"}) {
+    EXPECT_THAT(shell(command + "--filter planted --filter palnted", 2),
+                HasSubstr(R"(--filter: "palnted" matches no case)"));
+    EXPECT_THAT(shell(command + "--check 'sound(1)' --check 'sound(2)'", 2),
+                HasSubstr(R"x(no case has a check named "sound(2)")x"));
+    shell(command +
+              "--filter planted --filter 'p*' --check 'sound(1)' --check 'faulty(1)' --shard 0/4",
+          0);
+  }
+  shell(R"(deoptcheck run "$CASE" --vm-option=-Dfault=1 --json red.json)", 1);
+  shell("deoptcheck run --rerun-failed red.json --filter planted --filter was-green", 1);
+}
+
+TEST_F(GateCommands, AReportOnStandardOutputIsAloneThere) {
+  for (const std::string command :
+       {R"(run "$CASE")", "fuzz --out out --programs 1 --tier baseline"}) {
+    EXPECT_THAT(
+        shell("set -o pipefail; deoptcheck " + command + " --json /dev/stdout | cat >out.json", 0),
+        HasSubstr("GREEN"));
+    EXPECT_TRUE(nlohmann::json::accept(box_.read("out.json"))) << command;
+  }
+}
+
 TEST_F(GateCommands, BashCompletesCommandsFlagsAndValues) {
   const auto offers = [&](const std::string& words) {
     return shell(

@@ -44,6 +44,7 @@ TEST(Text, TheShellReadsAQuotedWordBackUnchanged) {
 
 TEST(Text, ControlCharactersAndMarkupStayText) {
   EXPECT_EQ(printable("a\x1b[2J\r\n"), "a\\u001b[2J\\u000d\n");
+  EXPECT_EQ(printable_line("a\r\nb"), "a\\u000d b");
   EXPECT_EQ(xml_escape("<a b=\"&\">\x01"), "&lt;a b=&#34;&amp;&#34;&gt;\\u0001");
 }
 
