@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <nlohmann/json.hpp>
 #include <set>
 
 #include "support/error.h"
+#include "support/numbers.h"
 #include "support/text.h"
 
 namespace deoptcheck {
@@ -166,13 +166,11 @@ const std::string& JsonNode::string() const {
 }
 
 int64_t JsonNode::integer(int64_t min, int64_t max) const {
-  int64_t value = 0;
-  const char* end = text_.data() + text_.size();
-  const auto [stop, error] = std::from_chars(text_.data(), end, value);
-  if (kind_ != Kind::kNumber || error != std::errc() || stop != end || value < min || value > max) {
+  const std::optional<int64_t> value = parse_whole<int64_t>(text_);
+  if (kind_ != Kind::kNumber || !value || *value < min || *value > max) {
     fail_expecting(fmt::format("a whole number from {} to {}", min, max));
   }
-  return value;
+  return *value;
 }
 
 const std::vector<JsonNode>& JsonNode::elements() const {

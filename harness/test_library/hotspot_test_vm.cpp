@@ -101,7 +101,6 @@ class HotSpotTestVm : public TestVm {
   void set_jit_running(JNIEnv* env, bool running) override {
     const std::lock_guard lock(mutex_);
     WhiteBox white_box(env);
-    // C2 turns itself off for good if compiling is forbidden while it starts.
     if (!running && has_c2_ && is_running_) white_box.wait_for_c2();
     white_box.set_boolean_flag("UseCompiler", running);
     is_running_ = running;

@@ -41,7 +41,6 @@ std::string jdk_row(uint64_t rank, double share, double running_share, uint64_t 
                      count, trace_id, method);
 }
 
-// The format has no escapes, so a name must stay on its line.
 std::string hprof_location(const Frame& frame, HprofDialect dialect) {
   std::string file = frame.file.empty() ? "Unknown Source" : frame.file;
   if (dialect == HprofDialect::kJdk) {
@@ -107,6 +106,7 @@ class HprofReport {
     }
   }
 
+  // The format has no escapes, so a name must stay on its line.
   std::string frame_line(const Frame& frame) const {
     return '\t' + printable_line(frame.label() + '(' + hprof_location(frame, dialect_)) + ")\n";
   }

@@ -79,13 +79,13 @@ class CampaignDisplay {
 };
 
 // The flags that were given, without those that only say how long to go on and where to write.
-std::string deciding_flags(const CLI::App& command) {
+std::string deciding_flags(const CLI::App& command, const ReportFlags& reports) {
   static const std::set<std::string> others = {
-      "--out",  "--time",  "--first",    "--programs",  "--keep", "--shard",     "--json",
-      "--html", "--junit", "--markdown", "--artifacts", "--jobs", "--fail-fast", "--reduce-time"};
+      "--out",   "--time",      "--first", "--programs",  "--keep",
+      "--shard", "--artifacts", "--jobs",  "--fail-fast", "--reduce-time"};
   std::vector<std::string> words;
   for (const CLI::Option* option : command.get_options()) {
-    if (others.contains(option->get_name())) continue;
+    if (others.contains(option->get_name()) || reports.has_flag(option->get_name())) continue;
     for (const std::string& value : option->results()) {
       if (option->get_positional()) {
         words.push_back(shell_quote(value));
@@ -184,7 +184,7 @@ void add_fuzz_command(CLI::App& app, Action& chosen) {
   flags->vms.add_to(*command);
   flags->reports.add_to(*command);
   command->callback([&chosen, flags, command] {
-    flags->options.flags = deciding_flags(*command);
+    flags->options.flags = deciding_flags(*command, flags->reports);
     chosen = [flags] { return run_campaign(*flags); };
   });
 }

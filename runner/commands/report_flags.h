@@ -12,6 +12,7 @@ namespace deoptcheck::runner {
 class ReportFlags {
  public:
   void add_to(CLI::App& command);
+  bool has_flag(const std::string& name) const { return files_.contains(name); }
 
   // Throws the InputError that writing would, before any work is done.
   void require_writable(const std::vector<fs::path>& inputs = {}) const;
