@@ -43,17 +43,15 @@ endfunction()
 
 device_part(support support/*.cpp)
 device_part(formats profile/trace/*.cpp profile/export/*.cpp profile/hprof/*.cpp)
-device_part(model results/result.cpp harness/cases/value.cpp harness/compile/manifest.cpp
-            harness/protocol/*.cpp harness/execute/vm_install.cpp harness/execute/art_home.cpp)
-device_part(in_vm harness/vm/*.cpp harness/hotspot/*.cpp harness/art/*.cpp harness/drive/*.cpp
-            harness/triggers/*.cpp harness/worker/*.cpp)
+device_part(model results/model/result.cpp harness/model/*.cpp harness/vms/*/common/*.cpp)
+device_part(in_vm harness/worker/*/*.cpp harness/vms/*/worker/*.cpp)
 
 file(GLOB_RECURSE shim_sources CONFIGURE_DEPENDS ${root}/jni/*.cpp)
 add_library(deoptcheck SHARED ${shim_sources})
 target_link_libraries(deoptcheck PRIVATE formats support)
 
-add_executable(deoptcheck-worker ${root}/harness/worker/main.cpp)
-add_library(worker-jni MODULE ${root}/harness/worker/jni/main.cpp)
+add_executable(deoptcheck-worker ${root}/harness/worker/serve/main.cpp)
+add_library(worker-jni MODULE ${root}/harness/worker/serve/jni/main.cpp)
 set_target_properties(worker-jni PROPERTIES OUTPUT_NAME deoptcheck-worker)
 file(GLOB test_library_sources CONFIGURE_DEPENDS ${root}/harness/test_library/*.cpp)
 add_library(arttest MODULE ${test_library_sources})

@@ -1,5 +1,6 @@
-deoptcheck_folder_library()
-target_link_libraries(deoptcheck_fuzz PUBLIC deoptcheck_harness nlohmann_json::nlohmann_json)
+deoptcheck_library(fuzz)
+target_link_libraries(deoptcheck_fuzz PUBLIC deoptcheck_host nlohmann_json::nlohmann_json)
+deoptcheck_build_quickly(deoptcheck_fuzz)
 
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/features ${DEOPTCHECK_SHARE_DIR}/features SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/java/jtreg ${DEOPTCHECK_SHARE_DIR}/jtreg SYMBOLIC)

@@ -1,35 +1,33 @@
-# Two halves: one prepares and judges runs, and one makes them, in a process with a VM.
-set(in_vm_folders "vm|hotspot|art|drive|triggers|worker")
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-list(FILTER sources EXCLUDE REGEX "^(embed|test_library)/|/main\\.cpp$")
-set(in_vm_sources ${sources})
-list(FILTER sources EXCLUDE REGEX "^(${in_vm_folders})/")
-list(FILTER in_vm_sources INCLUDE REGEX "^(${in_vm_folders})/")
-
-add_library(deoptcheck_harness STATIC ${sources})
-deoptcheck_export_headers(deoptcheck_harness PUBLIC)
-target_link_libraries(deoptcheck_harness PUBLIC deoptcheck_results
+# The host prepares runs, and the worker makes them in a process with a VM. They share model/ alone,
+# and each family of VMs has a half in each.
+deoptcheck_library(model model vms/*/common)
+target_link_libraries(deoptcheck_model PUBLIC deoptcheck_results
                       PRIVATE nlohmann_json::nlohmann_json)
-target_compile_definitions(deoptcheck_harness PRIVATE
-                           DEOPTCHECK_BUILD_JDK="${DEOPTCHECK_BUILD_JDK}")
 
-configure_file(target/device.sh ${DEOPTCHECK_SHARE_DIR}/device.sh COPYONLY)
-install(FILES target/device.sh DESTINATION share/deoptcheck)
+deoptcheck_library(judge judge)
+target_link_libraries(deoptcheck_judge PUBLIC deoptcheck_model)
 
-add_library(deoptcheck_in_vm STATIC ${in_vm_sources})
-target_link_libraries(deoptcheck_in_vm PUBLIC deoptcheck_harness deoptcheck_shim
-                      ${CMAKE_DL_LIBS})
+deoptcheck_library(host host vms/*/host)
+target_link_libraries(deoptcheck_host PUBLIC deoptcheck_judge PRIVATE nlohmann_json::nlohmann_json)
+target_compile_definitions(deoptcheck_host PRIVATE DEOPTCHECK_BUILD_JDK="${DEOPTCHECK_BUILD_JDK}")
+deoptcheck_build_quickly(deoptcheck_judge deoptcheck_host)
 
-add_executable(deoptcheck-worker worker/main.cpp)
-target_link_libraries(deoptcheck-worker PRIVATE deoptcheck_in_vm)
+configure_file(host/target/device.sh ${DEOPTCHECK_SHARE_DIR}/device.sh COPYONLY)
+install(FILES host/target/device.sh DESTINATION share/deoptcheck)
+
+deoptcheck_library(worker worker vms/*/worker)
+target_link_libraries(deoptcheck_worker PUBLIC deoptcheck_model deoptcheck_shim ${CMAKE_DL_LIBS})
+
+add_executable(deoptcheck-worker worker/serve/main.cpp)
+target_link_libraries(deoptcheck-worker PRIVATE deoptcheck_worker)
 target_link_options(deoptcheck-worker PRIVATE LINKER:--as-needed)
 deoptcheck_private_cxx_runtime(deoptcheck-worker)
 set_target_properties(deoptcheck-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${DEOPTCHECK_LIB_DIR}
                       BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
 
 # The same for dalvikvm, where libart cannot be loaded.
-add_library(deoptcheck-worker-jni MODULE worker/jni/main.cpp)
-target_link_libraries(deoptcheck-worker-jni PRIVATE deoptcheck_in_vm)
+add_library(deoptcheck-worker-jni MODULE worker/serve/jni/main.cpp)
+target_link_libraries(deoptcheck-worker-jni PRIVATE deoptcheck_worker)
 target_link_options(deoptcheck-worker-jni PRIVATE LINKER:--as-needed LINKER:--no-undefined)
 deoptcheck_private_cxx_runtime(deoptcheck-worker-jni)
 set_target_properties(deoptcheck-worker-jni PROPERTIES OUTPUT_NAME deoptcheck-worker
@@ -41,7 +39,8 @@ install(TARGETS deoptcheck-worker deoptcheck-worker-jni DESTINATION lib/deoptche
 # The natives of ART's tests. A test loads one name or the other.
 file(GLOB test_library_sources CONFIGURE_DEPENDS test_library/*.cpp)
 add_library(arttest MODULE ${test_library_sources})
-target_link_libraries(arttest PRIVATE deoptcheck_in_vm)
+deoptcheck_export_headers(arttest ${CMAKE_CURRENT_SOURCE_DIR}/test_library)
+target_link_libraries(arttest PRIVATE deoptcheck_worker)
 target_link_options(arttest PRIVATE LINKER:--as-needed LINKER:--no-undefined)
 deoptcheck_private_cxx_runtime(arttest)
 set_target_properties(arttest PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${DEOPTCHECK_LIB_DIR}

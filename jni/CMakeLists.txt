@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(deoptcheck_shim SHARED ${sources})
-deoptcheck_export_headers(deoptcheck_shim PUBLIC)
+deoptcheck_export_headers(deoptcheck_shim ${CMAKE_CURRENT_SOURCE_DIR})
 deoptcheck_private_cxx_runtime(deoptcheck_shim)
 target_link_libraries(deoptcheck_shim PUBLIC jdk_headers deoptcheck_profile)
 target_link_options(deoptcheck_shim PRIVATE LINKER:--as-needed LINKER:--no-undefined)

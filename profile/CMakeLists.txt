@@ -2,7 +2,7 @@ find_package(ZLIB REQUIRED)
 find_package(tsl-robin-map REQUIRED)
 find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_builder.hpp REQUIRED)
 
-deoptcheck_folder_library()
+deoptcheck_library(profile)
 target_link_libraries(deoptcheck_profile PUBLIC deoptcheck_support
                       PRIVATE tsl::robin_map ZLIB::ZLIB)
 target_include_directories(deoptcheck_profile SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})

@@ -1,12 +1,12 @@
-deoptcheck_folder_library()
+deoptcheck_library(results)
 target_link_libraries(deoptcheck_results PUBLIC deoptcheck_support
                       PRIVATE nlohmann_json::nlohmann_json)
 
 # The HTML report is joined into one page, which html_report.cpp includes as a string.
 foreach(part report.html report.css report.js)
   string(MAKE_C_IDENTIFIER ${part} name)
-  file(READ page/${part} ${name})
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/${part})
+  file(READ formats/page/${part} ${name})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS formats/page/${part})
 endforeach()
 string(CONFIGURE "${report_html}" page @ONLY)
 file(CONFIGURE OUTPUT generated/report_page.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 #include <sys/file.h>
 
-#include "results/result_json.h"
+#include "results/model/result_json.h"
 #include "support/error.h"
 
 namespace deoptcheck::fuzz {

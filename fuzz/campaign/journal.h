@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "fuzz/source/case_files.h"
-#include "results/result.h"
+#include "results/model/result.h"
 #include "support/fd.h"
 
 namespace deoptcheck::fuzz {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/plan/plan.h"
+#include "harness/host/plan/plan.h"
 #include "support/random.h"
 
 namespace deoptcheck::fuzz {

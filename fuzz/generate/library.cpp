@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "fuzz/source/words.h"
-#include "harness/cases/discovery.h"
+#include "harness/host/formats/discovery.h"
 #include "support/error.h"
 #include "support/hash.h"
 #include "support/text.h"

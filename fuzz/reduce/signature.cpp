@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "fuzz/source/words.h"
-#include "harness/execute/investigator.h"
+#include "harness/host/execute/investigator.h"
 
 namespace deoptcheck::fuzz {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "results/result.h"
+#include "results/model/result.h"
 
 namespace deoptcheck::fuzz {
 

@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "fuzz/source/case_files.h"
-#include "harness/execute/executor.h"
+#include "harness/host/execute/executor.h"
 
 namespace deoptcheck::fuzz {
 

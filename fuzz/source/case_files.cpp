@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "harness/cases/case_reader.h"
+#include "harness/host/formats/case_reader.h"
 #include "support/error.h"
 #include "support/hash.h"
 #include "support/text.h"

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "harness/cases/discovery.h"
+#include "harness/host/formats/discovery.h"
 
 namespace deoptcheck::fuzz {
 

@@ -6,7 +6,7 @@
 #include <array>
 #include <sstream>
 
-#include "harness/compile/trusted_jdk.h"
+#include "harness/host/build/trusted_jdk.h"
 #include "support/error.h"
 #include "support/text.h"
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "fuzz/source/case_files.h"
-#include "harness/execute/scratch.h"
+#include "harness/host/target/scratch.h"
 #include "support/layout.h"
 
 namespace deoptcheck::fuzz {

@@ -4,7 +4,7 @@ add_library(deoptcheck::embed ALIAS deoptcheck_embed)
 target_include_directories(deoptcheck_embed PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(deoptcheck_embed INTERFACE cxx_std_17)
-target_link_libraries(deoptcheck_embed PRIVATE deoptcheck_in_vm)
+target_link_libraries(deoptcheck_embed PRIVATE deoptcheck_host deoptcheck_worker)
 target_link_options(deoptcheck_embed PRIVATE LINKER:--as-needed
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(deoptcheck_embed PROPERTIES

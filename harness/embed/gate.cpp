@@ -1,9 +1,9 @@
 #include <deoptcheck/embed.h>
 #include <fmt/format.h>
 
-#include "harness/cases/kind_lists.h"
-#include "harness/embed/own_layout.h"
-#include "harness/execute/executor.h"
+#include "harness/host/execute/executor.h"
+#include "harness/host/formats/kind_lists.h"
+#include "own_layout.h"
 
 namespace deoptcheck {
 namespace {

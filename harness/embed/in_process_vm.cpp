@@ -6,12 +6,12 @@
 #include <mutex>
 #include <thread>
 
-#include "harness/cases/value_reader.h"
-#include "harness/embed/own_layout.h"
-#include "harness/execute/scratch.h"
-#include "harness/execute/vm_install.h"
-#include "harness/vm/java_values.h"
-#include "harness/vm/vm.h"
+#include "harness/host/formats/value_reader.h"
+#include "harness/host/target/scratch.h"
+#include "harness/host/target/vm_install.h"
+#include "harness/worker/vm/java_values.h"
+#include "harness/worker/vm/vm.h"
+#include "own_layout.h"
 
 namespace deoptcheck {
 namespace {

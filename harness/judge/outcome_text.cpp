@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "harness/cases/value.h"
+#include "harness/model/value.h"
 
 namespace deoptcheck {
 namespace {

@@ -2,7 +2,7 @@
 
 // Outcomes as reports show them.
 
-#include "harness/protocol/observation.h"
+#include "harness/model/observation.h"
 
 namespace deoptcheck {
 

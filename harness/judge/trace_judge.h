@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/cases/trace_expectation.h"
-#include "harness/protocol/observation.h"
+#include "harness/model/observation.h"
+#include "harness/model/trace_expectation.h"
 
 namespace deoptcheck {
 

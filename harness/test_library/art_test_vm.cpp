@@ -1,8 +1,8 @@
 #include <chrono>
 #include <thread>
 
-#include "harness/art/jit_control.h"
 #include "harness/test_library/test_vm.h"
+#include "harness/vms/art/worker/jit_control.h"
 
 namespace deoptcheck {
 namespace {

@@ -1,9 +1,9 @@
 #include <cstdlib>
 #include <mutex>
 
-#include "harness/hotspot/white_box.h"
-#include "harness/protocol/worker_files.h"
+#include "harness/model/worker_files.h"
 #include "harness/test_library/test_vm.h"
+#include "harness/vms/hotspot/worker/white_box.h"
 
 namespace deoptcheck {
 namespace {

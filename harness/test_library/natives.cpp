@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "harness/protocol/worker_files.h"
+#include "harness/model/worker_files.h"
 #include "harness/test_library/test_state.h"
 #include "support/files.h"
 

@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "harness/protocol/worker_files.h"
+#include "harness/model/worker_files.h"
 
 namespace deoptcheck {
 namespace {

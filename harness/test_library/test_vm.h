@@ -4,8 +4,8 @@
 #include <stdexcept>
 #include <vector>
 
-#include "harness/vm/java.h"
-#include "results/kinds.h"
+#include "harness/worker/vm/java.h"
+#include "results/model/kinds.h"
 
 namespace deoptcheck {
 

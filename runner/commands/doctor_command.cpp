@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "harness/execute/executor.h"
-#include "harness/target/adb.h"
-#include "harness/target/adb_target.h"
+#include "harness/host/execute/executor.h"
+#include "harness/host/target/adb.h"
+#include "harness/host/target/adb_target.h"
 #include "runner/commands/commands.h"
 #include "runner/commands/plan_flags.h"
 #include "support/error.h"

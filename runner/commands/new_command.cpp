@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "harness/cases/discovery.h"
+#include "harness/host/formats/discovery.h"
 #include "runner/commands/commands.h"
 #include "runner/commands/report_flags.h"
 #include "support/error.h"

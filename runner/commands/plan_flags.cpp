@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "harness/cases/kind_lists.h"
+#include "harness/host/formats/kind_lists.h"
 #include "runner/gate/interrupt.h"
 #include "runner/gate/option_sets.h"
 #include "runner/gate/sharding.h"

@@ -2,7 +2,7 @@
 
 #include <CLI/App.hpp>
 
-#include "harness/execute/session.h"
+#include "harness/host/execute/session.h"
 
 namespace deoptcheck::runner {
 

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "results/html_report.h"
-#include "results/json_report.h"
-#include "results/junit_report.h"
-#include "results/markdown_report.h"
+#include "results/formats/html_report.h"
+#include "results/formats/json_report.h"
+#include "results/formats/junit_report.h"
+#include "results/formats/markdown_report.h"
 #include "support/error.h"
 #include "support/process.h"
 

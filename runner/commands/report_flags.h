@@ -3,7 +3,7 @@
 #include <CLI/App.hpp>
 #include <map>
 
-#include "results/console.h"
+#include "results/formats/console.h"
 #include "support/files.h"
 
 namespace deoptcheck::runner {

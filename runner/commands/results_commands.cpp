@@ -1,8 +1,8 @@
 // The commands that work on saved results.
 
-#include "results/comparison_text.h"
-#include "results/json_reader.h"
-#include "results/merge.h"
+#include "results/compare/comparison_text.h"
+#include "results/compare/merge.h"
+#include "results/formats/json_reader.h"
 #include "runner/commands/commands.h"
 #include "runner/commands/report_flags.h"
 

@@ -3,8 +3,8 @@
 #include <CLI/CLI.hpp>
 #include <thread>
 
-#include "harness/cases/art_test.h"
-#include "harness/execute/worker.h"
+#include "harness/host/execute/worker.h"
+#include "harness/host/formats/art_test.h"
 #include "runner/commands/commands.h"
 #include "runner/gate/interrupt.h"
 #include "runner/gate/scheduler.h"

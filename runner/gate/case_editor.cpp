@@ -1,7 +1,7 @@
 #include "runner/gate/case_editor.h"
 
-#include "harness/cases/json_tree.h"
-#include "harness/cases/value.h"
+#include "harness/host/formats/json_tree.h"
+#include "harness/model/value.h"
 
 namespace deoptcheck::runner {
 namespace {

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "harness/protocol/observation.h"
+#include "harness/model/observation.h"
 
 namespace deoptcheck::runner {
 

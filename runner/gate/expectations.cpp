@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "harness/execute/references.h"
+#include "harness/host/execute/references.h"
 #include "harness/judge/outcome_text.h"
 #include "runner/gate/case_editor.h"
 #include "support/error.h"

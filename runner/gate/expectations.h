@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/execute/session.h"
+#include "harness/host/execute/session.h"
 
 namespace deoptcheck::runner {
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "harness/cases/kind_lists.h"
+#include "harness/host/formats/kind_lists.h"
 
 namespace deoptcheck::runner {
 namespace {

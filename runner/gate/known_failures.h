@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "harness/cases/json_tree.h"
-#include "harness/plan/plan.h"
-#include "results/report.h"
+#include "harness/host/formats/json_tree.h"
+#include "harness/host/plan/plan.h"
+#include "results/model/report.h"
 
 namespace deoptcheck::runner {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/execute/session.h"
+#include "harness/host/execute/session.h"
 
 namespace deoptcheck::runner {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "results/json_reader.h"
+#include "results/formats/json_reader.h"
 
 namespace deoptcheck::runner {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "harness/execute/session.h"
+#include "harness/host/execute/session.h"
 
 namespace deoptcheck::runner {
 

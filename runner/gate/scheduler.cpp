@@ -4,7 +4,7 @@
 
 #include <thread>
 
-#include "harness/execute/executor.h"
+#include "harness/host/execute/executor.h"
 
 namespace deoptcheck::runner {
 

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "harness/execute/session.h"
+#include "harness/host/execute/session.h"
 
 namespace deoptcheck::runner {
 

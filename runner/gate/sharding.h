@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/plan/plan.h"
+#include "harness/host/plan/plan.h"
 
 namespace deoptcheck::runner {
 

@@ -1,6 +1,6 @@
 #include "runner/manual/completion.h"
 
-#include "results/kinds.h"
+#include "results/model/kinds.h"
 
 namespace deoptcheck::runner {
 namespace {

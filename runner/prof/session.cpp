@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "harness/protocol/worker_files.h"
+#include "harness/model/worker_files.h"
 #include "profile/code/text_lines.h"
 #include "runner/prof/node_leftovers.h"
 #include "support/error.h"

@@ -6,7 +6,7 @@
 
 #include <array>
 
-#include "harness/execute/worker.h"
+#include "harness/host/execute/worker.h"
 #include "runner/gate/interrupt.h"
 #include "support/files.h"
 

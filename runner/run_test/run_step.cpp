@@ -4,7 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "harness/protocol/worker_files.h"
+#include "harness/model/worker_files.h"
 #include "runner/run_test/vm_commands.h"
 #include "support/text.h"
 

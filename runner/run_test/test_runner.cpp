@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "harness/cases/art_test.h"
-#include "harness/compile/dexer.h"
-#include "harness/execute/worker.h"
+#include "harness/host/build/dexer.h"
+#include "harness/host/execute/worker.h"
+#include "harness/host/formats/art_test.h"
 #include "runner/run_test/run_step.h"
 #include "runner/run_test/work_directory.h"
 #include "support/error.h"

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "harness/compile/case_builder.h"
+#include "harness/host/build/case_builder.h"
 #include "runner/run_test/expected_output.h"
 #include "runner/run_test/test_site.h"
 

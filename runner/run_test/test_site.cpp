@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "harness/compile/trusted_jdk.h"
-#include "harness/protocol/worker_files.h"
-#include "harness/target/adb.h"
-#include "harness/target/adb_target.h"
-#include "harness/target/local_target.h"
+#include "harness/host/build/trusted_jdk.h"
+#include "harness/host/target/adb.h"
+#include "harness/host/target/adb_target.h"
+#include "harness/host/target/local_target.h"
+#include "harness/model/worker_files.h"
 #include "support/error.h"
 #include "support/text.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "harness/compile/manifest.h"
-#include "harness/execute/scratch.h"
-#include "harness/target/target.h"
+#include "harness/host/target/scratch.h"
+#include "harness/host/target/target.h"
+#include "harness/model/manifest.h"
 #include "runner/run_test/run_options.h"
 #include "support/layout.h"
 

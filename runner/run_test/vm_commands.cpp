@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "harness/execute/art_home.h"
-#include "harness/protocol/worker_files.h"
+#include "harness/model/worker_files.h"
+#include "harness/vms/art/common/art_home.h"
 #include "support/text.h"
 
 namespace deoptcheck::run_test {

@@ -1,6 +1,6 @@
 #include "runner/run_test/work_directory.h"
 
-#include "harness/cases/discovery.h"
+#include "harness/host/formats/discovery.h"
 #include "support/error.h"
 #include "support/temp_chain.h"
 

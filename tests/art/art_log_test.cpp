@@ -1,4 +1,4 @@
-#include "harness/art/art_log.h"
+#include "harness/vms/art/worker/art_log.h"
 
 #include <fmt/format.h>
 

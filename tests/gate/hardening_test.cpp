@@ -3,7 +3,7 @@
 #include <csignal>
 #include <thread>
 
-#include "harness/cases/discovery.h"
+#include "harness/host/formats/discovery.h"
 #include "support/text.h"
 #include "testing/gate.h"
 

@@ -1,9 +1,9 @@
 #include <bit>
 #include <cmath>
 
-#include "harness/cases/case_reader.h"
-#include "harness/cases/value_reader.h"
-#include "harness/execute/vm_install.h"
+#include "harness/host/formats/case_reader.h"
+#include "harness/host/formats/value_reader.h"
+#include "harness/host/target/vm_install.h"
 #include "support/random.h"
 #include "testing/testing.h"
 

@@ -1,6 +1,6 @@
-#include "harness/drive/trace_shape.h"
-#include "harness/hotspot/log_parser.h"
-#include "harness/protocol/messages.h"
+#include "harness/model/messages.h"
+#include "harness/vms/hotspot/worker/log_parser.h"
+#include "harness/worker/trial/trace_shape.h"
 #include "support/random.h"
 #include "testing/testing.h"
 

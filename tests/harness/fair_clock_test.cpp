@@ -1,4 +1,4 @@
-#include "harness/worker/fair_clock.h"
+#include "harness/worker/serve/fair_clock.h"
 
 #include <sched.h>
 

@@ -1,7 +1,7 @@
 #include "harness/judge/judge.h"
 
+#include "harness/host/plan/combinations.h"
 #include "harness/judge/outcome_text.h"
-#include "harness/plan/combinations.h"
 #include "support/random.h"
 #include "testing/testing.h"
 

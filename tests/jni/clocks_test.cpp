@@ -1,4 +1,4 @@
-#include "jni/clocks.h"
+#include "jni/base/clocks.h"
 
 #include "support/random.h"
 #include "testing/testing.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "results/report.h"
+#include "results/model/report.h"
 #include "support/random.h"
 #include "testing/testing.h"
 

@@ -4,14 +4,14 @@
 #include <nlohmann/json.hpp>
 
 #include "reports/samples.h"
-#include "results/comparison_text.h"
-#include "results/html_report.h"
-#include "results/json_reader.h"
-#include "results/json_report.h"
-#include "results/junit_report.h"
-#include "results/markdown_report.h"
-#include "results/merge.h"
-#include "results/notes.h"
+#include "results/compare/comparison_text.h"
+#include "results/compare/merge.h"
+#include "results/formats/html_report.h"
+#include "results/formats/json_reader.h"
+#include "results/formats/json_report.h"
+#include "results/formats/junit_report.h"
+#include "results/formats/markdown_report.h"
+#include "results/model/notes.h"
 #include "runner/gate/case_editor.h"
 #include "runner/gate/known_failures.h"
 

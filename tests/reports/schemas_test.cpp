@@ -3,9 +3,9 @@
 #include <valijson/schema_parser.hpp>
 #include <valijson/validator.hpp>
 
-#include "harness/cases/case_reader.h"
+#include "harness/host/formats/case_reader.h"
 #include "reports/samples.h"
-#include "results/json_report.h"
+#include "results/formats/json_report.h"
 
 namespace deoptcheck::test {
 namespace {

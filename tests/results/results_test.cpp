@@ -1,11 +1,11 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "results/console.h"
-#include "results/failure_axes.h"
-#include "results/json_report.h"
-#include "results/junit_report.h"
-#include "results/result_json.h"
+#include "results/formats/console.h"
+#include "results/formats/json_report.h"
+#include "results/formats/junit_report.h"
+#include "results/model/failure_axes.h"
+#include "results/model/result_json.h"
 #include "support/random.h"
 #include "testing/testing.h"
 

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "harness/cases/art_test.h"
+#include "harness/host/formats/art_test.h"
 #include "runner/run_test/expected_output.h"
 #include "support/random.h"
 #include "testing/testing.h"

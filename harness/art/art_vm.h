@@ -1,9 +1,0 @@
-#pragma once
-
-#include "harness/vm/vm.h"
-
-namespace deoptcheck {
-
-std::unique_ptr<Vm> create_art_vm(const Start& start, EndingHandler on_ending);
-
-}  // namespace deoptcheck

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/host/formats/json_tree.h"
+#include "harness/model/trace_expectation.h"
+#include "results/model/result.h"
+
+namespace deoptcheck {
+
+// What a case, or one of its checks, says about how it is to be run.
+struct Tuning {
+  std::optional<std::vector<Tier>> tiers;
+  std::optional<std::vector<Trigger>> triggers;
+  std::optional<int> warmup_calls;
+  std::vector<std::string> dont_inline;
+  std::optional<TraceExpectation> trace;
+  uint32_t sample_interval_micros = 0;  // 0: the harness traces, and does not sample
+};
+
+// Values stay JSON until the class has been built, since the method's types say how to read them.
+struct Check {
+  JsonNode method;
+  std::string descriptor;
+  std::optional<JsonNode> args;
+  std::optional<JsonNode> returns;
+  std::optional<std::string> throws;
+  std::vector<JsonNode> warmup;
+  Tuning tuning;
+};
+
+struct Requirements {
+  std::string vm;
+  int min_version = 0;
+  int max_version = std::numeric_limits<int>::max();
+};
+
+// A case as its files describe it.
+struct Case {
+  std::string name;
+  fs::path path;
+
+  // Later layers are compiled against earlier ones, and replace their classes.
+  std::vector<std::vector<fs::path>> source_layers;
+  std::vector<fs::path> class_path;
+  std::vector<fs::path> compile_only;
+
+  bool is_art_test = false;
+  // Such a test may have a second jar, NAME-ex.jar, which it loads itself.
+  bool has_extra_jar = false;
+  std::vector<std::vector<fs::path>> extra_layers;
+  std::string unsupported;  // why the case is skipped
+
+  std::string entry_class;
+  std::string entry_place;     // where it is named, for errors
+  bool entry_is_hint = false;  // it comes from a file's name
+
+  bool is_program = false;
+  std::vector<std::string> program_args;
+  std::optional<std::string> expected_stdout;
+
+  std::vector<Check> checks;
+  TracingModes tracing;
+  std::vector<std::string> vm_options;
+  Requirements requirements;
+  Tuning tuning;
+};
+
+}  // namespace deoptcheck

@@ -1,0 +1,178 @@
+#include "harness/host/plan/plan.h"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <set>
+
+#include "harness/host/formats/art_test.h"
+#include "harness/host/formats/case_reader.h"
+#include "support/error.h"
+
+namespace deoptcheck {
+namespace {
+
+template <typename T>
+bool admits(const std::vector<T>& chosen, const T& value) {
+  return chosen.empty() || std::ranges::find(chosen, value) != chosen.end();
+}
+
+// A group's name selects the cases in it.
+bool matches_case(const std::string& glob, const CaseLocation& location) {
+  return glob == location.name ||
+         ::fnmatch(glob.c_str(), location.name.c_str(), FNM_LEADING_DIR) == 0;
+}
+
+bool matches_any(const std::vector<std::string>& globs, const CaseLocation& location) {
+  return globs.empty() || std::ranges::any_of(globs, [&](const std::string& glob) {
+           return matches_case(glob, location);
+         });
+}
+
+std::string unmet_requirement(const Requirements& needs, const VmIdentity& vm, int newest_javac) {
+  if (!needs.vm.empty() && needs.vm != vm.family) return "the case requires " + needs.vm;
+  if (vm.release < needs.min_version) {
+    return fmt::format("the case requires Java {} or later", needs.min_version);
+  }
+  if (vm.release > needs.max_version) {
+    return fmt::format("the case requires Java {} or earlier", needs.max_version);
+  }
+  if (newest_javac < needs.min_version) {
+    return fmt::format("the case needs a javac of Java {}: use --compile-with", needs.min_version);
+  }
+  return "";
+}
+
+RunResult result_for(const std::string& name, const fs::path& path, const VmConfig& vm) {
+  RunResult result;
+  result.case_name = name;
+  std::error_code stays_empty;
+  result.case_path = fs::absolute(path, stays_empty).lexically_normal().string();
+  result.vm = vm.id;
+  result.option_set = vm.option_set;
+  return result;
+}
+
+class Planner {
+ public:
+  Planner(const Selection& selection, CaseBuilder& builder)
+      : selection_(selection), builder_(builder) {}
+
+  void add(const CaseLocation& location, const VmConfig& vm) {
+    Case source;
+    try {
+      source = read_case(location, !vm.install.dexer.empty());
+      std::string unmet =
+          unmet_requirement(source.requirements, vm.identity, builder_.newest_release());
+      if (unmet.empty()) unmet = source.unsupported;
+      if (!unmet.empty()) return settle(location, vm, Verdict::kSkipped, unmet);
+      BuiltCase built = builder_.build(source, vm.identity.release, vm.install.dexer);
+      unmet = built.manifest.art_test.unmet();
+      if (!unmet.empty()) return settle(location, vm, Verdict::kSkipped, unmet);
+      if (built.manifest.release > vm.identity.release) {
+        return settle(location, vm, Verdict::kSkipped,
+                      fmt::format("the class files require Java {}", built.manifest.release));
+      }
+      add_runs(std::make_shared<PreparedCase>(prepare(source, std::move(built))), vm);
+    } catch (const std::exception& error) {
+      const std::string need = need_of_libcore(source, error.what());
+      if (!need.empty()) return settle(location, vm, Verdict::kSkipped, need);
+      settle(location, vm, Verdict::kError, error.what());
+    }
+  }
+
+  // A misspelt name beside a good one would leave its runs out of a green gate.
+  void refuse_unused_names(const std::vector<CaseLocation>& cases) const {
+    if (planned_ == 0) return;
+    for (const std::string& glob : selection_.case_globs) {
+      if (std::ranges::none_of(cases, [&](const auto& one) { return matches_case(glob, one); }))
+        throw InputError(fmt::format(R"(--filter: "{}" matches no case)", glob));
+    }
+    for (const std::string& check : selection_.checks) {
+      if (knows_every_check_ && !seen_checks_.contains(check))
+        throw InputError(fmt::format(R"(--check: no case has a check named "{}")", check));
+    }
+  }
+
+  std::vector<Run> take() { return std::move(runs_); }
+
+ private:
+  void add_runs(const std::shared_ptr<const PreparedCase>& prepared, const VmConfig& vm) {
+    std::vector<Run> found;
+    for (const PreparedCheck& check : prepared->checks) {
+      if (!selection_.checks.empty()) seen_checks_.insert(check.name);
+      const std::vector<Combination> all =
+          combinations_for(check, prepared->source.is_program, selection_.tiers);
+      if (all.empty()) {
+        throw InputError(fmt::format("{}: none of its tiers and triggers applies to {}",
+                                     (prepared->source.path / "case.json").string(), check.name));
+      }
+      const auto checks_trace = [&](const Combination& one) {
+        return expected_trace(check, one.trigger).has_value();
+      };
+      if (check.tuning.trace && std::ranges::none_of(all, checks_trace)) {
+        throw InputError(
+            fmt::format(R"({}: "trace" is checked under the around trigger, which {} lacks)",
+                        (prepared->source.path / "case.json").string(), check.name));
+      }
+      for (const Combination& combination : all) {
+        if (admits(selection_.checks, check.name) && admits(selection_.tiers, combination.tier) &&
+            admits(selection_.triggers, combination.trigger)) {
+          found.push_back({&vm, prepared, &check, combination, 0, nullptr});
+        }
+      }
+    }
+    for (Run& run : found) {
+      for (; run.repetition < selection_.repeat; ++run.repetition) add_if_in_shard(run);
+    }
+  }
+
+  void settle(const CaseLocation& location, const VmConfig& vm, Verdict verdict,
+              const std::string& message) {
+    auto result = std::make_shared<RunResult>(result_for(location.name, location.path, vm));
+    knows_every_check_ = false;
+    result->verdict = verdict;
+    result->message = message;
+    add_if_in_shard({&vm, nullptr, nullptr, {}, 0, std::move(result)});
+  }
+
+  void add_if_in_shard(const Run& run) {
+    if (planned_++ % selection_.shard.count == selection_.shard.index) runs_.push_back(run);
+  }
+
+  const Selection& selection_;
+  CaseBuilder& builder_;
+  std::vector<Run> runs_;
+  int64_t planned_ = 0;
+  std::set<std::string> seen_checks_;
+  bool knows_every_check_ = true;
+};
+
+}  // namespace
+
+RunResult Run::blank_result() const {
+  if (settled) return *settled;
+  RunResult result = result_for(prepared->source.name, prepared->source.path, *vm);
+  result.check = check->name;
+  result.tier = combination.tier;
+  result.trigger = combination.trigger;
+  result.repetition = repetition;
+  return result;
+}
+
+std::vector<Run> make_plan(const std::vector<CaseLocation>& cases, const std::vector<VmConfig>& vms,
+                           const Selection& selection, CaseBuilder& builder,
+                           const std::function<bool()>& cancelled) {
+  Planner planner(selection, builder);
+  for (const VmConfig& vm : vms) {
+    for (const CaseLocation& location : cases) {
+      const bool is_chosen = matches_any(selection.case_globs, location);
+      if (!cancelled() && (is_chosen || !location.problem.empty())) planner.add(location, vm);
+    }
+  }
+  if (!cancelled() && !selection.allows_unused_names) planner.refuse_unused_names(cases);
+  return planner.take();
+}
+
+}  // namespace deoptcheck

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "harness/host/formats/discovery.h"
+#include "harness/host/plan/combinations.h"
+#include "harness/host/target/vm_install.h"
+#include "harness/model/messages.h"
+#include "results/model/report.h"
+
+namespace deoptcheck {
+
+// One column of the matrix: a VM with a set of options.
+struct VmConfig {
+  VmInstall install;
+  VmIdentity identity;
+  std::string id;
+  std::string option_set;
+  std::vector<std::string> options;
+};
+
+// What the user narrowed the plan to. An empty list leaves everything in.
+struct Selection {
+  std::vector<std::string> case_globs;
+  std::vector<std::string> checks;
+  std::vector<Tier> tiers;
+  std::vector<Trigger> triggers;
+  int repeat = 1;
+  Shard shard;
+  bool allows_unused_names = false;  // for a list of cases that has been narrowed already
+};
+
+struct Run {
+  const VmConfig* vm = nullptr;
+  std::shared_ptr<const PreparedCase> prepared;
+  const PreparedCheck* check = nullptr;
+  Combination combination{};
+  int repetition = 0;
+  // In place of all the above, for a case that is bad or that the VM cannot run.
+  std::shared_ptr<const RunResult> settled;
+
+  // The result's names, without a verdict unless it is settled.
+  RunResult blank_result() const;
+};
+
+// Reads and builds the cases. A bad one becomes an error among the runs. Planning ends early once
+// `cancelled` says so. Throws InputError if some of the selection's names match and another does
+// not.
+std::vector<Run> make_plan(const std::vector<CaseLocation>& cases, const std::vector<VmConfig>& vms,
+                           const Selection& selection, CaseBuilder& builder,
+                           const std::function<bool()>& cancelled);
+
+}  // namespace deoptcheck

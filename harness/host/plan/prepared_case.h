@@ -1,0 +1,28 @@
+#pragma once
+
+#include "harness/host/build/case_builder.h"
+#include "harness/model/observation.h"
+#include "harness/model/value.h"
+
+namespace deoptcheck {
+
+// A check, or a program's main, whose method has been found and whose values have been read.
+struct PreparedCheck {
+  std::string name;  // as in sum(10)
+  Entry entry;
+  std::vector<Value> args;
+  std::vector<std::vector<Value>> warmups;
+  std::optional<Outcome> expected;  // with none, the interpreter decides
+  Tuning tuning;
+};
+
+struct PreparedCase {
+  Case source;
+  BuiltCase built;
+  std::vector<PreparedCheck> checks;
+};
+
+// Throws InputError if the case does not fit the classes that were built from it.
+PreparedCase prepare(Case source, BuiltCase built);
+
+}  // namespace deoptcheck

@@ -1,0 +1,39 @@
+#include "harness/model/manifest.h"
+
+#include <nlohmann/json.hpp>
+
+#include "support/error.h"
+
+namespace deoptcheck {
+
+std::string ArtTestNeeds::unmet() const {
+  if (missing_native.empty()) return "";
+  return "it needs the native method " + missing_native + ", which is not supplied";
+}
+
+Manifest parse_manifest(std::string_view text) {
+  const nlohmann::json json = nlohmann::json::parse(text);
+  if (json.contains("error")) throw InputError(json["error"].get<std::string>());
+  Manifest manifest{json.at("entryClass"), json.at("release"), json.at("siteCount"), {}, {}};
+  for (const nlohmann::json& entry : json.at("entries")) {
+    manifest.entries.push_back(
+        {entry.at("name"), entry.at("descriptor"), entry.at("callerDescriptor"),
+         entry.at("isStatic"), entry.at("callsHere"), entry.at("startsTracing"),
+         entry.at("readsMode"), entry.at("hasLoop"), entry.at("togglesAfterLoop"),
+         entry.at("readsExceptions"), entry.at("catchesOutOfMemory")});
+  }
+  for (const nlohmann::json& method : json.at("methods")) {
+    manifest.methods.push_back({method.at("className"), method.at("name"), method.at("descriptor"),
+                                method.at("sourceFile"), method.at("inLibrary"),
+                                method.at("codeBytes"), method.at("firstSite"), method.at("bcis"),
+                                method.at("sweepBcis"), method.at("lines"), method.at("loopHeads"),
+                                method.at("unhooked")});
+  }
+  if (const nlohmann::json test = json.value("artTest", nlohmann::json()); test.is_object()) {
+    manifest.art_test = {test.at("loadsLibrary"), test.at("usesRuntime"),
+                         test.at("asksAboutFrames"), test.at("missingNative")};
+  }
+  return manifest;
+}
+
+}  // namespace deoptcheck

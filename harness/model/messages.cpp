@@ -1,0 +1,128 @@
+#include "harness/model/messages.h"
+
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "support/files.h"
+
+namespace deoptcheck {
+namespace {
+
+using Wire = nlohmann::json;
+
+// Every struct travels as the array of these members. Both ends come from one build.
+#define DEOPTCHECK_MEMBERS(Type, ...)         \
+  auto members(std::same_as<Type> auto& it) { \
+    auto& [__VA_ARGS__] = it;                 \
+    return std::tie(__VA_ARGS__);             \
+  }
+DEOPTCHECK_MEMBERS(Value, type, bits, text, elements)
+DEOPTCHECK_MEMBERS(Entry, name, descriptor, caller, is_static, here, starts, mode, loop, toggles,
+                   exceptions, out_of_memory)
+DEOPTCHECK_MEMBERS(Launch, library, shim, jar, options, compilation)
+DEOPTCHECK_MEMBERS(Start, launch, directory)
+DEOPTCHECK_MEMBERS(Request, jar, manifest, resources, extra_jar, extra_name, entry, program, args,
+                   warmups, warmup_calls, dont_inline, unmodified, tier, trigger, plain_calls,
+                   shift, lists_calls, interval, seed, must_prove, budget, group, firings,
+                   allowance, stall, pace)
+DEOPTCHECK_MEMBERS(VmIdentity, family, name, version, release)
+DEOPTCHECK_MEMBERS(Position, phase, site, call)
+DEOPTCHECK_MEMBERS(Stalled, position, seconds)
+DEOPTCHECK_MEMBERS(Ending, position, status)
+DEOPTCHECK_MEMBERS(TraceFile, bytes)
+DEOPTCHECK_MEMBERS(TracingModes, before, during, after)
+DEOPTCHECK_MEMBERS(Deopt, method, bci, from, count, evidence, reason, root, source, line, caller)
+DEOPTCHECK_MEMBERS(MethodCoverage, method, sites, reached, proven, unproven)
+DEOPTCHECK_MEMBERS(TracedCalls, methods, entries, unwinds, overflowed)
+DEOPTCHECK_MEMBERS(Outcome, value, exception, status)
+DEOPTCHECK_MEMBERS(SeenOutcome, outcome, text, linkage, first, position, deopts)
+DEOPTCHECK_MEMBERS(Observation, error, unsupported, not_compiled, outcomes, traces, modes, problem,
+                   lost_exit, calls, deopts, gaps, traps, coverage, control, seconds, pace, spent)
+#undef DEOPTCHECK_MEMBERS
+
+template <typename T>
+concept HasMembers = requires(T& it) {
+  members(it);
+};
+template <typename T, template <typename...> typename Template>
+constexpr bool kIsA = false;
+template <template <typename...> typename Template, typename... Arguments>
+constexpr bool kIsA<Template<Arguments...>, Template> = true;
+
+template <typename T>
+Wire pack(const T& it) {
+  Wire wire = Wire::array();
+  if constexpr (HasMembers<T>) {
+    std::apply([&](auto&... each) { (wire.push_back(pack(each)), ...); },
+               members(const_cast<T&>(it)));
+  } else if constexpr (kIsA<T, std::vector> || std::same_as<T, std::u16string>) {
+    for (const auto& element : it) wire.push_back(pack(element));
+  } else if constexpr (kIsA<T, std::optional>) {
+    if (it) wire.push_back(pack(*it));
+  } else if constexpr (!std::is_empty_v<T>) {
+    wire = it;
+  }
+  return wire;
+}
+
+template <typename T>
+void unpack(const Wire& wire, T& it) {
+  if constexpr (HasMembers<T>) {
+    size_t next = 0;
+    std::apply([&](auto&... each) { (unpack(wire.at(next++), each), ...); }, members(it));
+  } else if constexpr (kIsA<T, std::vector> || std::same_as<T, std::u16string>) {
+    it.resize(wire.size());
+    for (size_t i = 0; i < it.size(); ++i) unpack(wire.at(i), it[i]);
+  } else if constexpr (kIsA<T, std::optional>) {
+    if (!wire.empty()) unpack(wire.at(0), it.emplace());
+  } else if constexpr (!std::is_empty_v<T>) {
+    it = wire.get<T>();
+  }
+}
+
+template <typename Message, size_t kIndex = 0>
+Message unpack_alternative(const Wire& wire) {
+  if constexpr (kIndex == std::variant_size_v<Message>) {
+    throw std::runtime_error("a message of an unknown kind");
+  } else {
+    if (wire.at(0) != kIndex) return unpack_alternative<Message, kIndex + 1>(wire);
+    Message message(std::in_place_index<kIndex>);
+    unpack(wire.at(1), std::get<kIndex>(message));
+    return message;
+  }
+}
+
+// A length, then MessagePack, which unlike JSON text can hold any bytes.
+template <typename Message>
+std::string frame(const Message& message) {
+  Wire wire = Wire::array({message.index()});
+  std::visit([&](const auto& it) { wire.push_back(pack(it)); }, message);
+  std::string bytes(sizeof(uint32_t), '\0');
+  Wire::to_msgpack(wire, bytes);
+  const auto length = static_cast<uint32_t>(bytes.size() - sizeof(uint32_t));
+  std::memcpy(bytes.data(), &length, sizeof length);
+  return bytes;
+}
+
+}  // namespace
+
+std::string encode(const ToWorker& message) { return frame(message); }
+std::string encode(const FromWorker& message) { return frame(message); }
+
+template <typename Message>
+std::optional<Message> take_message(std::string& received) {
+  uint32_t length = 0;
+  if (received.size() < sizeof length) return std::nullopt;
+  std::memcpy(&length, received.data(), sizeof length);
+  if (length > 512 * kMiB) throw std::runtime_error("a message of more than 512 MiB");
+  if (received.size() < sizeof length + length) return std::nullopt;
+  const char* start = received.data() + sizeof length;
+  const Wire wire = Wire::from_msgpack(start, start + length);
+  received.erase(0, sizeof length + length);
+  return unpack_alternative<Message>(wire);
+}
+
+template std::optional<ToWorker> take_message(std::string& received);
+template std::optional<FromWorker> take_message(std::string& received);
+
+}  // namespace deoptcheck

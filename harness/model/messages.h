@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <variant>
+
+#include "harness/model/observation.h"
+#include "harness/model/request.h"
+
+namespace deoptcheck {
+
+struct Start {
+  Launch launch;
+  std::string directory;  // the worker's own, for logs and temp files
+};
+// Asks for the latest trace, as a TraceFile.
+struct SendTrace {};
+// Asks for a clean exit, so that the VM finishes the logs that the user asked for.
+struct Stop {};
+
+using ToWorker = std::variant<Start, Request, SendTrace, Stop>;
+
+struct VmIdentity {
+  std::string family;  // hotspot or art
+  std::string name;    // the family, or a variant of it such as zero
+  std::string version;
+  int release = 0;  // of Java
+};
+struct Heartbeat {};
+struct Stalled {
+  Position position;
+  double seconds = 0;
+};
+// The VM is about to end, by a crash or by System.exit.
+struct Ending {
+  Position position;
+  std::optional<int> exit_status;
+};
+struct TraceFile {
+  std::string bytes;
+};
+
+using FromWorker = std::variant<VmIdentity, Heartbeat, Stalled, Ending, Observation, TraceFile>;
+
+// A message's bytes on the wire.
+std::string encode(const ToWorker& message);
+std::string encode(const FromWorker& message);
+
+// Removes the first message from the bytes received, if it is whole. Throws if it is garbled.
+template <typename Message>
+std::optional<Message> take_message(std::string& received);
+
+}  // namespace deoptcheck

@@ -1,0 +1,30 @@
+#include "harness/model/observation.h"
+
+#include <fmt/format.h>
+
+namespace deoptcheck {
+
+std::string describe(const Position& position) {
+  switch (position.phase) {
+    case Phase::kLoading:
+      return "while loading the case";
+    case Phase::kInterpreted:
+      return fmt::format("in the interpreter, at call {}", position.call);
+    case Phase::kWarmUp:
+      return fmt::format("in warm-up, at call {}", position.call);
+    case Phase::kCompiling:
+      return "while compiling";
+    case Phase::kCompiled:
+      return "in compiled code, before tracing was started";
+    case Phase::kTriggered:
+      return position.site.empty() ? "under the trigger"
+                                   : "with tracing started at " + position.site;
+    case Phase::kRecovering:
+      return "after tracing had stopped";
+    case Phase::kUnmodified:
+      return "in the unmodified program";
+  }
+  return "";
+}
+
+}  // namespace deoptcheck

@@ -1,0 +1,250 @@
+#include "harness/vms/art/worker/art_vm.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+
+#include <algorithm>
+#include <map>
+
+#include "harness/model/worker_files.h"
+#include "harness/vms/art/worker/art_launch.h"
+#include "harness/vms/art/worker/art_log.h"
+#include "harness/vms/art/worker/art_tracer.h"
+#include "harness/vms/art/worker/jit_control.h"
+#include "support/files.h"
+
+namespace deoptcheck {
+namespace {
+
+// Cases are compiled for the Java that every dexer and every Android version takes.
+constexpr int kDexedRelease = 8;
+// Each OSR entry costs a compilation, and a body may call a method with a loop a million times.
+constexpr int kOsrEntriesPerRequest = 8;
+constexpr size_t kLongestArtLog = 4 * kMiB;
+
+class ArtVm : public Vm {
+ public:
+  ArtVm(const Start& start, EndingHandler on_ending)
+      : art_(launch_art(start)),
+        helper_(env(), "deoptcheck/driver/Art"),
+        tracer_(env(), helper_, start.directory),
+        log_(::open((fs::path(start.directory) / kArtLogName).c_str(), O_RDWR | O_CLOEXEC)),
+        on_ending_(on_ending) {
+    instance_ = this;
+    install_tracer(tracer_);
+    register_natives(start.launch);
+    const Launch& launch = start.launch;
+    has_jit_ = launch.compilation != Compilation::kNever &&
+               std::ranges::count(launch.options, "-Xint") == 0 &&
+               std::ranges::count(launch.options, "-Xusejit:false") == 0;
+    if (!has_jit_) return;
+    tracer_.step_once();
+    if (launch.compilation == Compilation::kVmDecides) return;
+    if (art_.library != nullptr) {
+      has_jit_ = jit_.emplace(art_.library, helper_).has_jit();
+      if (has_jit_) jit_->end_compiler_threads();
+    } else if (art_mode_has("hold-step") || !tracing_deoptimizes()) {
+      tracer_.step_while_tracing();
+    }
+  }
+
+  JNIEnv* env() const override { return art_.env; }
+  bool keeps_code_across_tracing() const override { return false; }
+  const char* case_loader_class() const override { return "deoptcheck/driver/DexLoader"; }
+
+  VmIdentity identity() const override {
+    shim::JvmtiMemory<char> version(tracer().jvmti());
+    tracer().jvmti()->GetSystemProperty("java.vm.version", version.out());
+    return {"art", "art", version.text(), kDexedRelease};
+  }
+
+  std::string name_of_final_evidence() const override {
+    return tracer_.steps_while_tracing() ? "art-log+single-step-held" : "art-log+single-step-once";
+  }
+
+  std::string why_not(Tier tier) const override {
+    if (tier == Tier::kInterpreter) return "";
+    if (tier == Tier::kAot) return "from Android 8, tracing never deoptimizes ahead-of-time code";
+    if (!has_jit_) return "the VM has no JIT compiler";
+    if (tier == Tier::kOptimized || tier == Tier::kTiered || jit_) return "";
+    return fmt::format("this ART offers no way to force {} code", name_of(tier));
+  }
+
+  // Debuggable code neither uses a profile nor inlines.
+  void start_profiling(const VmMethod& /*method*/, Tier /*tier*/) override {}
+  void set_inlining(const VmMethod& /*method*/, Inlining /*inlining*/) override {}
+
+  bool compile(const VmMethod& method, Tier tier) override {
+    shorten_log();
+    // With a threshold of 0 the next call compiles, and the log will tell whether it did.
+    if (!jit_) return true;
+    // Optimized code may be part of an OSR run, but the control that ends each run is not.
+    if (tier == Tier::kBaseline) set_compiles_loops(JNI_FALSE);
+    jit_->enter_interpreter(env(), method.id);
+    compile_as(env(), method.id, tier);
+    return jit_->enters_compiled_code(env(), method.id);
+  }
+
+  // ART enters OSR code only from an interpreted frame of a method that has ordinary code too, so
+  // the compiling waits until the method has been entered.
+  bool compile_loop(const VmMethod& method, int /*bci*/) override {
+    set_compiles_loops(JNI_TRUE);
+    jit_->enter_interpreter(env(), method.id);
+    const std::lock_guard lock(mutex_);
+    osr_entries_left_[method.id] = kOsrEntriesPerRequest;
+    return true;
+  }
+
+  bool is_compiled(const VmMethod& method, Tier tier) override {
+    return jit_ && tier != Tier::kOsr && jit_->enters_compiled_code(env(), method.id);
+  }
+
+  void discard_code(const VmMethod& method) override {
+    if (jit_) jit_->enter_interpreter(env(), method.id);
+  }
+
+  std::vector<DeoptRecord> take_evidence() override {
+    const std::lock_guard lock(mutex_);
+    read_log();
+    std::vector<DeoptRecord> records;
+    const ArtTracer::Origin origin = tracer_.origin();
+    size_t depth = 0;
+    for (ArtDeopt& deopt : parser_.take_deopts()) {
+      if (deopt.thread == origin.thread && deopt.record.trap_reason.empty()) {
+        place(deopt.record, origin.stack, depth);
+      }
+      records.push_back(std::move(deopt.record));
+    }
+    return records;
+  }
+
+  void clean_up() override {}
+
+ private:
+  void register_natives(const Launch& launch) {
+    helper_.register_native("prepareLoops", "()V", reinterpret_cast<void*>(on_loop_method_entered));
+    helper_.register_native("startTracing", "()V", reinterpret_cast<void*>(on_calibration));
+    JavaClass(env(), "java/lang/Runtime")
+        .register_native("nativeExit", "(I)V", reinterpret_cast<void*>(on_exit));
+    void* shim = ::dlopen(launch.shim.c_str(), RTLD_NOW);
+    if (shim == nullptr) throw VmError(::dlerror());
+    JavaClass(env(), "deoptcheck/Deopt")
+        .register_native("throughNative", "(Ljava/util/function/IntSupplier;)I",
+                         ::dlsym(shim, "Java_deoptcheck_Deopt_throughNative"));
+  }
+
+  // ART is updated apart from Android, so what it does is found by doing it.
+  bool tracing_deoptimizes() {
+    env()->CallStaticVoidMethod(helper_.get(), helper_.static_method("calibrate", "()V"));
+    check_java(env(), "trying method tracing");
+    tracer_.stop_tracing(env());
+    return !take_evidence().empty();
+  }
+
+  void set_compiles_loops(jboolean value) {
+    env()->SetStaticBooleanField(helper_.get(), helper_.static_field("compilesLoops", "Z"), value);
+  }
+
+  void compile_as(JNIEnv* env, jmethodID method, Tier tier) {
+    {
+      const std::lock_guard lock(mutex_);
+      if (std::exchange(last_tier_, tier) != tier) read_log();
+      parser_.assume_tier(tier);
+    }
+    jit_->compile(env, method, tier);
+  }
+
+  void prepare_loops(JNIEnv* env) {
+    constexpr jint kCallerOfHook = 2;
+    jmethodID method = nullptr;
+    jlocation location = 0;
+    tracer_.jvmti()->GetFrameLocation(nullptr, kCallerOfHook, &method, &location);
+    {
+      const std::lock_guard lock(mutex_);
+      if (osr_entries_left_[method] == 0) return;
+    }
+    if (tracer_.tracing_mode() != shim::TracingMode::kOff) return;
+    // This call is lost to ordinary code, but the next need not be.
+    if (jit_->enters_compiled_code(env, method)) return jit_->enter_interpreter(env, method);
+    compile_as(env, method, Tier::kOptimized);
+    jit_->compile(env, method, Tier::kOsr);
+    const std::lock_guard lock(mutex_);
+    int& left = osr_entries_left_[method];
+    left = std::max(0, left - 1);
+  }
+
+  void read_log() {
+    const size_t known = unread_.size();
+    while (read_some(log_.get(), unread_)) continue;
+    log_bytes_ += unread_.size() - known;
+    const size_t whole = unread_.rfind('\n') + 1;
+    for (const std::string_view line : split(std::string_view(unread_).substr(0, whole), '\n')) {
+      parser_.add_line(line);
+    }
+    unread_.erase(0, whole);
+  }
+
+  // Only between calls of a case, when no line that matters can be lost.
+  void shorten_log() {
+    const std::lock_guard lock(mutex_);
+    if (log_bytes_ < kLongestArtLog) return;
+    read_log();
+    if (::ftruncate(log_.get(), 0) == 0) log_bytes_ = ::lseek(log_.get(), 0, SEEK_SET);
+  }
+
+  // The log has no dex offsets. The stack at the start of tracing has, for a frame that is still
+  // on the line where it stood then.
+  void place(DeoptRecord& record, const std::vector<jvmtiFrameInfo>& stack, size_t& depth) {
+    ArtMethods& methods = tracer_.methods();
+    JNIEnv* env = tracer_.current_env();
+    Scope& scope = record.scopes.front();
+    for (size_t i = depth; i < stack.size(); ++i) {
+      if (methods.full_name(env, stack[i].method) != scope.method) continue;
+      if (scope.line != 0 && methods.line_of(stack[i]) != scope.line) continue;
+      scope.bci = static_cast<int>(stack[i].location);
+      record.is_in_hook =
+          i > 0 && methods.full_name(env, stack[i - 1].method) == "deoptcheck.driver.Hooks.at(I)V";
+      depth = i + 1;
+      return;
+    }
+  }
+
+  static void JNICALL on_loop_method_entered(JNIEnv* env, jclass /*helper*/) {
+    try {
+      instance_->prepare_loops(env);
+    } catch (const VmError&) {
+      // The stack is all but full. The loop stays interpreted, and so proves nothing.
+    }
+  }
+  static void JNICALL on_calibration(JNIEnv* env, jclass /*helper*/) {
+    instance_->tracer_.start_tracing(env, {.buffer_bytes = 4096});
+  }
+  static void JNICALL on_exit(JNIEnv* /*env*/, jclass /*runtime*/, jint status) {
+    instance_->on_ending_(status);
+  }
+
+  static inline ArtVm* instance_ = nullptr;
+
+  LaunchedArt art_;
+  JavaClass helper_;
+  ArtTracer tracer_;
+  Fd log_;
+  EndingHandler on_ending_;
+  bool has_jit_ = false;
+  std::optional<JitControl> jit_;
+
+  std::mutex mutex_;
+  std::map<jmethodID, int> osr_entries_left_;
+  ArtLogParser parser_;
+  Tier last_tier_ = Tier::kOptimized;
+  std::string unread_;
+  size_t log_bytes_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Vm> create_art_vm(const Start& start, EndingHandler on_ending) {
+  return std::make_unique<ArtVm>(start, on_ending);
+}
+
+}  // namespace deoptcheck

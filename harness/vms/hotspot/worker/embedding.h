@@ -1,0 +1,26 @@
+#pragma once
+
+#include "harness/vms/hotspot/worker/options.h"
+#include "harness/worker/vm/vm.h"
+
+namespace deoptcheck {
+
+struct EmbeddedHotSpot {
+  JNIEnv* env;
+  HotSpotOptions options;
+};
+
+// Loads libjvm.so and starts the VM on this thread. What the VM itself prints goes to stderr, so
+// that stdout is the case's alone.
+EmbeddedHotSpot embed_hotspot(const Start& start, EndingHandler on_ending);
+
+// Drops what the VM prints, for as long as it lives.
+class ScopedSilence {
+ public:
+  ScopedSilence();
+  ~ScopedSilence();
+  ScopedSilence(const ScopedSilence&) = delete;
+  ScopedSilence& operator=(const ScopedSilence&) = delete;
+};
+
+}  // namespace deoptcheck

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "harness/model/deopt_record.h"
+
+namespace deoptcheck {
+
+// Picks the deoptimizations out of HotSpot's log (-XX:+LogVMOutput), which is one XML tag a line
+// among plain text. It is no well-formed document while the VM runs, so no XML library reads it.
+class LogParser {
+ public:
+  // The log may come in pieces of any size. Gives the records that this piece completes.
+  std::vector<DeoptRecord> feed(std::string_view piece);
+
+ private:
+  void parse_line(std::string_view line, std::vector<DeoptRecord>& records);
+  std::optional<DeoptRecord> begin_record(std::string_view line) const;
+
+  std::string partial_line_;
+  std::optional<DeoptRecord> open_;
+  // JDK 8 gives only a compile id, which an earlier line explains.
+  std::unordered_map<std::string, DeoptRecord> compilations_;
+};
+
+}  // namespace deoptcheck

@@ -1,0 +1,126 @@
+#include "harness/vms/hotspot/worker/white_box.h"
+
+#include <cstring>
+
+namespace deoptcheck {
+
+WhiteBox::WhiteBox(JNIEnv* env) : env_(env), natives_(env, "deoptcheck/driver/WhiteBoxNatives") {
+  const LocalFrame frame(env);
+  for (const char* name : {"jdk/test/whitebox/WhiteBox", "sun/hotspot/WhiteBox"}) {
+    const JavaClass type(env, name);
+    env->CallStaticVoidMethod(type.get(), type.static_method("registerNatives", "()V"));
+    if (take_exception(env) != nullptr) continue;
+    instance_ = GlobalRef(env, env->AllocObject(type.get()));
+    return;
+  }
+  throw VmError("this VM has no WhiteBox interface");
+}
+
+void WhiteBox::enqueue(const VmMethod& method, int level, int bci) {
+  call("enqueueMethodForCompilation", "(Ljava/lang/reflect/Executable;II)Z",
+       {{.l = method.reflected.get()}, {.i = level}, {.i = bci}});
+}
+
+void WhiteBox::wait_for_c2() {
+  const JavaClass probes(env_, "deoptcheck/driver/Probes");
+  enqueue(compilable_method(env_, probes.static_method("nothing", "()V")).value(), kC2Level,
+          kMethodEntryBci);
+}
+
+int WhiteBox::level_of(const VmMethod& method, bool osr) {
+  return call("getMethodCompilationLevel", "(Ljava/lang/reflect/Executable;Z)I",
+              {{.l = method.reflected.get()}, {.z = static_cast<jboolean>(osr)}})
+      .i;
+}
+
+void WhiteBox::deoptimize(const VmMethod& method, bool osr) {
+  call("deoptimizeMethod", "(Ljava/lang/reflect/Executable;Z)I",
+       {{.l = method.reflected.get()}, {.z = static_cast<jboolean>(osr)}});
+}
+
+void WhiteBox::set_inlining(const VmMethod& method, Inlining inlining) {
+  call(inlining == Inlining::kNever ? "testSetDontInlineMethod" : "testSetForceInlineMethod",
+       "(Ljava/lang/reflect/Executable;Z)Z", {{.l = method.reflected.get()}, {.z = JNI_TRUE}});
+}
+
+bool WhiteBox::mark_profiled(const VmMethod& method) {
+  try {
+    call("markMethodProfiled", "(Ljava/lang/reflect/Executable;)V",
+         {{.l = method.reflected.get()}});
+    return true;
+  } catch (const VmError&) {
+    return false;
+  }
+}
+
+bool WhiteBox::is_frame_deoptimized(int depth) {
+  try {
+    return call("isFrameDeoptimized", "(I)Z", {{.i = depth + 1}}).z == JNI_TRUE;
+  } catch (const VmError&) {
+    return false;
+  }
+}
+
+std::optional<bool> WhiteBox::boolean_flag(const char* name) {
+  const LocalFrame frame(env_);
+  jobject box =
+      call("getBooleanVMFlag", "(Ljava/lang/String;)Ljava/lang/Boolean;", {flag_name(name)}).l;
+  if (box == nullptr) return std::nullopt;
+  return env_->GetBooleanField(box, JavaClass(env_, "java/lang/Boolean").field("value", "Z")) != 0;
+}
+
+std::optional<int64_t> WhiteBox::number_flag(const char* name) {
+  const LocalFrame frame(env_);
+  jobject box = call("getIntxVMFlag", "(Ljava/lang/String;)Ljava/lang/Long;", {flag_name(name)}).l;
+  if (box == nullptr) return std::nullopt;
+  return env_->GetLongField(box, JavaClass(env_, "java/lang/Long").field("value", "J"));
+}
+
+void WhiteBox::set_boolean_flag(const char* name, bool value) {
+  call("setBooleanVMFlag", "(Ljava/lang/String;Z)V",
+       {flag_name(name), {.z = static_cast<jboolean>(value)}});
+}
+
+void WhiteBox::set_number_flag(const char* name, int64_t value) {
+  call("setIntxVMFlag", "(Ljava/lang/String;J)V", {flag_name(name), {.j = value}});
+}
+
+jvalue WhiteBox::flag_name(const char* name) {
+  GlobalRef& text = flag_names_[name];
+  if (text.get() == nullptr) {
+    const LocalFrame frame(env_);
+    text = GlobalRef(env_, env_->NewStringUTF(name));
+  }
+  return {.l = text.get()};
+}
+
+jvalue WhiteBox::call(const char* name, const char* descriptor,
+                      std::initializer_list<jvalue> args) {
+  const auto invoke = [&](jmethodID id) -> jvalue {
+    switch (std::strchr(descriptor, ')')[1]) {
+      case 'V':
+        env_->CallVoidMethodA(instance_.get(), id, args.begin());
+        return {};
+      case 'Z':
+        return {.z = env_->CallBooleanMethodA(instance_.get(), id, args.begin())};
+      case 'I':
+        return {.i = env_->CallIntMethodA(instance_.get(), id, args.begin())};
+      default:
+        return {.l = env_->CallObjectMethodA(instance_.get(), id, args.begin())};
+    }
+  };
+
+  jmethodID& id = bound_[name];
+  if (id == nullptr) {
+    // Only a call can tell which of the two names this VM has bound.
+    id = env_->GetMethodID(natives_.get(), (std::string(name) + '0').c_str(), descriptor);
+    const jvalue result = id != nullptr ? invoke(id) : jvalue{};
+    if (take_exception(env_) == nullptr) return result;
+    id = natives_.method(name, descriptor);
+  }
+  const jvalue result = invoke(id);
+  check_java(env_, name);
+  return result;
+}
+
+}  // namespace deoptcheck

@@ -1,0 +1,102 @@
+#include "harness/worker/trial/case_index.h"
+
+#include <algorithm>
+
+namespace deoptcheck {
+namespace {
+
+Deopt place_in(const MethodInfo& method, size_t instruction) {
+  Deopt deopt;
+  deopt.method = method.full_name();
+  deopt.bci = method.bcis.at(instruction);
+  deopt.source_file = method.source_file;
+  deopt.line = method.lines.at(instruction);
+  return deopt;
+}
+
+}  // namespace
+
+CaseIndex::CaseIndex(Manifest manifest)
+    : manifest_(std::move(manifest)), caller_class_(manifest_.caller_class()) {
+  for (const Entry& entry : manifest_.entries) {
+    MethodInfo& caller = callers_.emplace_back();
+    caller.class_name = caller_class_;
+    caller.name = entry.name;
+    caller.descriptor = entry.caller_descriptor;
+  }
+  for (const auto* methods : {&manifest_.methods, &callers_}) {
+    for (const MethodInfo& method : *methods) by_name_[method.full_name()] = &method;
+  }
+}
+
+const MethodInfo* CaseIndex::find(const std::string& full_name) const {
+  const auto found = by_name_.find(full_name);
+  return found != by_name_.end() ? found->second : nullptr;
+}
+
+const MethodInfo* CaseIndex::find(const profile::TraceMethod& method) const {
+  return find(method.class_name + '.' + method.name + method.descriptor);
+}
+
+const MethodInfo& CaseIndex::method_of_site(int site) const {
+  return *--std::ranges::upper_bound(manifest_.methods, site, {}, &MethodInfo::first_site);
+}
+
+std::optional<OwnDeopt> CaseIndex::own_deopt(const DeoptRecord& record, Variant variant) const {
+  if (record.is_dex) return own_dex_deopt(record, variant, kHereSite);
+  OwnDeopt own{{}, find(record.scopes.back().method)};
+  if (own.compiled_method == nullptr) return std::nullopt;
+  const Scope& scope = *std::ranges::find_if(
+      record.scopes, [&](const Scope& candidate) { return find(candidate.method) != nullptr; });
+  const MethodInfo& method = *find(scope.method);
+
+  const std::vector<int>& starts = variant == Variant::kSweep ? method.sweep_bcis : method.bcis;
+  const size_t after = std::ranges::upper_bound(starts, scope.bci) - starts.begin();
+  if (after == 0) {
+    own.deopt.method = scope.method;
+    own.deopt.bci = scope.bci;
+  } else {
+    own.deopt = place_in(method, after - 1);
+    // A hook is a push of 2 or 3 bytes and then its call.
+    const int offset = scope.bci - starts[after - 1];
+    if (variant == Variant::kSweep && (offset == 2 || offset == 3)) {
+      own.site = method.first_site + static_cast<int>(after) - 1;
+    }
+  }
+  own.deopt.from = record.tier;
+  own.deopt.reason = record.trap_reason;
+  own.deopt.is_caller = is_caller(*own.compiled_method);
+  if (&scope != &record.scopes.back()) own.deopt.inlined_into = record.scopes.back().method;
+  return own;
+}
+
+std::optional<OwnDeopt> CaseIndex::own_dex_deopt(const DeoptRecord& record, Variant variant,
+                                                 int armed_site) const {
+  const Scope& scope = record.scopes.back();
+  OwnDeopt own{{}, find(scope.method)};
+  if (own.compiled_method == nullptr) return std::nullopt;
+  const MethodInfo& method = *own.compiled_method;
+  if (record.is_in_hook && armed_site > kCallerSite && &method_of_site(armed_site) == &method) {
+    own.site = armed_site;
+    own.deopt = place_in(method, armed_site - method.first_site);
+  } else {
+    own.deopt.method = scope.method;
+    // An offset into code full of hooks would mean nothing to the reader.
+    own.deopt.bci = variant == Variant::kSweep ? -1 : scope.bci;
+    own.deopt.source_file = method.source_file;
+    own.deopt.line = scope.line;
+  }
+  own.deopt.from = record.tier;
+  own.deopt.reason = record.trap_reason;
+  own.deopt.is_caller = is_caller(method);
+  return own;
+}
+
+std::string CaseIndex::describe_site(int site) const {
+  if (site == kHereSite) return "Deopt.here()";
+  if (site == kCallerSite) return "the caller";
+  const MethodInfo& method = method_of_site(site);
+  return describe(place_in(method, site - method.first_site));
+}
+
+}  // namespace deoptcheck

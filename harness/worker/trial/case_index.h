@@ -1,0 +1,49 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "harness/model/deopt_record.h"
+#include "harness/model/manifest.h"
+#include "profile/trace/trace_writer.h"
+#include "results/model/result.h"
+
+namespace deoptcheck {
+
+// Which class files of a case are loaded.
+enum class Variant { kUnmodified, kRepeatable, kSweep };
+
+// One of the case's own frames that left compiled code.
+struct OwnDeopt {
+  Deopt deopt;
+  const MethodInfo* compiled_method = nullptr;
+  int site = -1;  // if it stood in that site's hook
+};
+
+// Tells a case's own methods, the generated caller among them, from all others.
+class CaseIndex {
+ public:
+  explicit CaseIndex(Manifest manifest);
+  CaseIndex(const CaseIndex&) = delete;
+  CaseIndex& operator=(const CaseIndex&) = delete;
+
+  const Manifest& manifest() const { return manifest_; }
+  const MethodInfo* find(const std::string& full_name) const;
+  const MethodInfo* find(const profile::TraceMethod& method) const;
+  const MethodInfo& method_of_site(int site) const;
+  bool is_caller(const MethodInfo& method) const { return method.class_name == caller_class_; }
+
+  // Nothing unless the frame was compiled for one of the case's methods.
+  std::optional<OwnDeopt> own_deopt(const DeoptRecord& record, Variant variant) const;
+  // The same for a frame of dex code, whose offsets the manifest does not know.
+  std::optional<OwnDeopt> own_dex_deopt(const DeoptRecord& record, Variant variant,
+                                        int armed_site) const;
+  std::string describe_site(int site) const;
+
+ private:
+  Manifest manifest_;
+  std::string caller_class_;
+  std::vector<MethodInfo> callers_;
+  std::unordered_map<std::string, const MethodInfo*> by_name_;
+};
+
+}  // namespace deoptcheck

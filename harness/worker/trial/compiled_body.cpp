@@ -1,0 +1,200 @@
+#include "harness/worker/trial/compiled_body.h"
+
+#include <algorithm>
+
+#include "harness/model/trace_expectation.h"
+
+namespace deoptcheck {
+namespace {
+
+// HotSpot trusts a profile after 1,000 calls, or after 120 that loop.
+constexpr int64_t kWarmupCalls = 1200;
+constexpr int64_t kWarmupCallsOfSlowBody = 130;
+constexpr double kQuickWarmupSeconds = 0.03;
+constexpr double kLongestWarmupSeconds = 0.5;
+constexpr size_t kMostLibraryMethods = 300;
+
+// The sizes up to which HotSpot inlines any method, and a hot one.
+constexpr int kSmallMethodBytes = 35;
+constexpr int kHotMethodBytes = 325;
+constexpr int kSmallBodyBytes = 2000;
+
+constexpr int kSettlingRounds = 6;
+
+bool is_named_in(const std::vector<std::string>& names, const MethodInfo& method) {
+  return std::ranges::any_of(
+      names, [&](const std::string& name) { return names_method(name, method.full_name()); });
+}
+
+}  // namespace
+
+CompiledBody::CompiledBody(Trial& trial, const Survey& survey)
+    : trial_(trial), vm_(trial.vm()), tier_(trial.request().tier) {
+  if (tier_ == Tier::kInterpreter) return;
+  choose_members(survey);
+  for (const Member& member : members_) {
+    if (is_named_in(trial_.request().dont_inline, *member.info)) {
+      vm_.set_inlining(member.method, Inlining::kNever);
+    }
+  }
+  if (tier_ != Tier::kBaseline) warm_up(survey);
+  trial_.begin_step(Phase::kCompiling);
+  if (trial_.subject().variant() == Variant::kSweep) set_inlining();
+  // Only an interpreted frame can enter OSR code.
+  if (tier_ == Tier::kOsr) {
+    for (const Member& member : members_) vm_.discard_code(member.method);
+  }
+  restore();
+  require_compiled();
+  settle();
+}
+
+void CompiledBody::choose_members(const Survey& survey) {
+  const Request& request = trial_.request();
+  const CaseIndex& index = trial_.index();
+  const Entry& entry = request.entry;
+  // A compiler does not inline a method that already has much code, so callers come first.
+  std::map<const MethodInfo*, size_t> ranks;
+  ranks[index.find(index.manifest().entry_class + '.' + entry.name + entry.descriptor)] = 0;
+  for (const MethodInfo* method : survey.own_methods) ranks.try_emplace(method, ranks.size());
+
+  for (const auto& [info, id] : trial_.subject().loaded_methods()) {
+    if (index.is_caller(*info)) {
+      const bool is_ours = info->name == entry.name && info->descriptor == entry.caller_descriptor;
+      if (!is_ours || request.trigger != Trigger::kAround) continue;
+    } else if (!ranks.contains(info) && (survey.is_complete || info->in_library)) {
+      continue;
+    }
+    ranks.try_emplace(info, ranks.size());
+    if (auto method = compilable_method(vm_.env(), id))
+      members_.push_back({info, *std::move(method)});
+  }
+  std::ranges::sort(members_, {}, [&](const Member& member) { return ranks[member.info]; });
+}
+
+void CompiledBody::warm_up(const Survey& survey) {
+  const Request& request = trial_.request();
+  for (size_t i = 0; i < std::min(survey.library_methods.size(), kMostLibraryMethods); ++i) {
+    trial_.begin_step(Phase::kCompiling);
+    trial_.driver().profile_library_method(survey.library_methods[i]);
+  }
+  for (const Member& member : members_) {
+    trial_.begin_step(Phase::kCompiling);
+    vm_.start_profiling(member.method, tier_);
+  }
+
+  const bool is_trap = request.trigger == Trigger::kTrap;
+  const Stopwatch work = Stopwatch::of_cpu();
+  const Stopwatch wall;
+  for (int64_t call = 0; call < request.warmup_calls.value_or(kWarmupCalls); ++call) {
+    call_for_profile(call, Phase::kWarmUp);
+    const bool is_slow = wall.seconds() > kQuickWarmupSeconds;
+    if (request.warmup_calls || !is_slow) continue;
+    // A trap needs a profile that the compiler trusts, so that is worth more time.
+    const double seconds = work.seconds() / (is_trap ? 10 : 1);
+    if (call >= kWarmupCallsOfSlowBody && seconds > kQuickWarmupSeconds) break;
+    if (seconds > kLongestWarmupSeconds) break;
+    if (!is_trap && wall.seconds() > 4 * kLongestWarmupSeconds) break;
+  }
+}
+
+// A trap needs a profile without the check's arguments. Other runs need one with them.
+void CompiledBody::call_for_profile(int64_t number, Phase phase) {
+  const Request& request = trial_.request();
+  const size_t choices = request.warmups.size() + (request.trigger == Trigger::kTrap ? 0 : 1);
+  const size_t choice = (number + choices - 1) % choices;
+  choice < request.warmups.size() ? trial_.call_with(request.warmups[choice], phase)
+                                  : trial_.call(phase);
+}
+
+// Hooks make every method look big, so inlining goes by the sizes without them.
+void CompiledBody::set_inlining() {
+  int body_bytes = 0;
+  for (const Member& member : members_) body_bytes += member.info->code_bytes;
+  const bool inlines_much = tier_ != Tier::kBaseline && body_bytes <= kSmallBodyBytes;
+  for (const Member& member : members_) {
+    if (member.info->code_bytes <= (inlines_much ? kHotMethodBytes : kSmallMethodBytes) &&
+        !is_named_in(trial_.request().dont_inline, *member.info)) {
+      vm_.set_inlining(member.method, Inlining::kAlways);
+    }
+  }
+}
+
+bool CompiledBody::compile(const Member& member) {
+  trial_.begin_step(Phase::kCompiling);
+  if (tier_ != Tier::kOsr) return vm_.compile(member.method, tier_);
+  const MethodInfo& info = *member.info;
+  const auto& starts = trial_.subject().variant() == Variant::kSweep ? info.sweep_bcis : info.bcis;
+  bool any = false;
+  for (const int head : info.loop_heads) any |= vm_.compile_loop(member.method, starts[head]);
+  return any;
+}
+
+void CompiledBody::restore() {
+  for (Member& member : members_) {
+    // Where a frame deoptimizes only as a call returns into it, an interpreted callee that throws
+    // would leave the loop compiled. A compiled callee takes its caller along.
+    if (tier_ == Tier::kOsr && member.info->loop_heads.empty() &&
+        !vm_.name_of_final_evidence().empty()) {
+      vm_.compile(member.method, Tier::kOptimized);
+      continue;
+    }
+    // The VM says whether a method has OSR code, but not for which of its loops.
+    const bool is_known = tier_ != Tier::kOsr || member.info->loop_heads.size() == 1;
+    if (member.is_refused || (is_known && vm_.is_compiled(member.method, tier_))) continue;
+    // A compilation can fail for a passing reason, such as a class that loads meanwhile.
+    member.is_compiled = compile(member);
+    if (!member.is_compiled) member.is_compiled = compile(member);
+    member.is_refused = !member.is_compiled;
+  }
+}
+
+void CompiledBody::restore_after(const Testimony& testimony) {
+  const bool went_well = !testimony.proven.empty() && testimony.before_start.empty();
+  if (!went_well || !vm_.keeps_code_across_tracing()) restore();
+}
+
+bool CompiledBody::is_compiled(const MethodInfo& method) const {
+  const auto member = std::ranges::find(members_, &method, &Member::info);
+  return member != members_.end() && member->is_compiled;
+}
+
+void CompiledBody::require_compiled() {
+  const Request& request = trial_.request();
+  const auto counts = [&](const Member& member) {
+    return member.is_compiled && !trial_.index().is_caller(*member.info);
+  };
+  // A check names the method to test. A program has many, and compilers may decline some.
+  const bool any_will_do = request.is_program || tier_ == Tier::kOsr;
+  if (any_will_do ? std::ranges::any_of(members_, counts)
+                  : !members_.empty() && counts(members_.front())) {
+    return;
+  }
+  if (tier_ == Tier::kOsr && !request.must_prove) {
+    trial_.give_up(&Observation::unsupported, "the body runs no loop that the VM compiles for OSR");
+  }
+  trial_.give_up(
+      &Observation::not_compiled,
+      fmt::format("the VM did not compile {}.{} at the {} tier",
+                  trial_.index().manifest().entry_class, request.entry.name, name_of(tier_)));
+}
+
+// Code that traps never reaches the trigger compiled. The VM learns from each trap, so it is
+// compiled again until a call goes through.
+void CompiledBody::settle() {
+  for (int round = 0; round < kSettlingRounds; ++round) {
+    vm_.take_evidence();
+    call_for_profile(trial_.request().trigger == Trigger::kTrap ? round : 0, Phase::kCompiled);
+    const std::vector<OwnDeopt> traps = trial_.take_spontaneous_deopts();
+    for (const Member& member : members_) {
+      if (std::ranges::count(traps, member.info, &OwnDeopt::compiled_method) > 0) {
+        vm_.discard_code(member.method);
+      }
+    }
+    restore();
+    if (traps.empty() || trial_.is_out_of_time()) break;
+  }
+  vm_.take_evidence();
+}
+
+}  // namespace deoptcheck

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <thread>
+
+#include "harness/worker/trial/case_index.h"
+#include "harness/worker/trial/driver.h"
+#include "harness/worker/trial/trace_shape.h"
+
+namespace deoptcheck {
+
+// What the traces since the last look have shown.
+struct Testimony {
+  int64_t traces = 0;
+  std::vector<TracingModes> modes;
+  std::vector<OwnDeopt> proven;
+  std::vector<OwnDeopt> before_start;  // frames that had left compiled code of their own accord
+  std::string trace_problem;
+  std::string lost_exit;
+  const MethodInfo* first_entry = nullptr;
+  bool overflowed = false;
+  bool took_no_sample = false;
+  std::optional<TracedCalls> calls;
+};
+
+// Watches every start and stop of tracing, and proves deoptimizations. A proof has two parts. The
+// VM's log must record that a compiled frame was told to deoptimize. And the frame must have
+// obeyed: its exit is in the trace, which only interpreted frames report; or, where tracing ends
+// before the frame does, a second request finds no such compiled frame any more.
+class Witness : public shim::TracingObserver {
+ public:
+  Witness(Driver& driver, const CaseIndex& index);
+  ~Witness() override;
+  Witness(const Witness&) = delete;
+  Witness& operator=(const Witness&) = delete;
+
+  struct Brief {
+    bool watching = false;
+    bool recheck = false;  // frames may outlast the trace
+    Variant variant = Variant::kRepeatable;
+    // How long a thread that has started sampling waits there to be sampled.
+    std::chrono::microseconds sampling_hold{};
+    bool lists_calls = false;
+  };
+  // Only while no thread starts or stops tracing.
+  void set_brief(const Brief& brief) { brief_ = brief; }
+
+  // Stops the trace that is running after the body has returned.
+  void stop_after_call();
+  Testimony take_testimony();
+  // The trace that ended last.
+  std::optional<shim::Recording> take_recording();
+
+  void before_start(JNIEnv* env) override;
+  void after_start(JNIEnv* env) override;
+  void after_stop(JNIEnv* env, shim::Recording recording) override;
+
+ private:
+  struct OpenTrace {
+    TracingModes modes;
+    bool on_calling_thread = false;
+    std::vector<jvmtiFrameInfo> stack;
+    std::vector<const MethodInfo*> own_frames;  // of that stack, innermost first
+    std::vector<OwnDeopt> before_start;
+    std::vector<OwnDeopt> told;
+    std::optional<std::vector<OwnDeopt>> told_again;
+    uint16_t thread = 0;
+    bool probed = false;
+  };
+
+  std::vector<OwnDeopt> take_own_deopts(JNIEnv* env, bool at_toggle);
+  void place_on_stack(JNIEnv* env, std::vector<DeoptRecord>& records);
+  const MethodInfo* own_method(JNIEnv* env, jmethodID id);
+  MethodRole role_of(uint32_t method);
+  void take_final_evidence(Testimony& found);
+  void confirm(TraceShape& shape, std::vector<OwnDeopt>& proven);
+  void check_shape(const TraceShape& shape, const shim::Recording& recording, Testimony& testimony);
+
+  Driver& driver_;
+  const CaseIndex& index_;
+  std::thread::id calling_thread_ = std::this_thread::get_id();
+  std::string final_evidence_ = driver_.vm().name_of_final_evidence();
+  Brief brief_;
+  // The shim lets one thread start or stop at a time, which guards these.
+  std::optional<OpenTrace> open_;
+  bool body_has_returned_ = false;
+  bool probe_was_seen_ = false;
+  std::unordered_map<jmethodID, const MethodInfo*> own_by_id_;
+  std::unordered_map<uint32_t, MethodRole> roles_;
+
+  std::mutex mutex_;
+  Testimony testimony_;
+  std::optional<shim::Recording> recording_;
+};
+
+}  // namespace deoptcheck

@@ -1,0 +1,41 @@
+#include "harness/worker/trial/compiled_body.h"
+#include "harness/worker/triggers/triggers.h"
+
+namespace deoptcheck {
+namespace {
+
+constexpr int64_t kMostVisits = 16;
+
+// All of them if they are few. Otherwise the first two, the last, and a seeded choice between.
+std::set<int64_t> visits_to_fire(int64_t visits, Random& random) {
+  std::set<int64_t> chosen = {1, std::clamp<int64_t>(visits, 1, 2), std::max<int64_t>(visits, 1)};
+  while (std::ssize(chosen) < std::min(visits, kMostVisits))
+    chosen.insert(1 + random.below(visits));
+  return chosen;
+}
+
+}  // namespace
+
+void run_inside(Trial& trial) {
+  const Survey survey = load_and_survey(trial);
+  if (trial.request().entry.starts_tracing) {
+    const CompiledBody body(trial, survey);
+    trial.fire(std::nullopt, 0);
+    return;
+  }
+
+  trial.driver().begin_census(trial.index().manifest().site_count);
+  trial.call(Phase::kInterpreted);
+  const int64_t visits = trial.driver().end_census().at(kHereSite);
+  CompiledBody body(trial, survey);
+  std::optional<Testimony> last;
+  for (const int64_t visit : visits_to_fire(visits, trial.random())) {
+    if (trial.is_out_of_time() && trial.has_proof()) break;
+    for (int firing = 0; firing < trial.request().firings; ++firing) {
+      if (last) body.restore_after(*last);
+      last = trial.fire(kHereSite, visit);
+    }
+  }
+}
+
+}  // namespace deoptcheck

@@ -1,0 +1,195 @@
+#include <algorithm>
+#include <numeric>
+
+#include "harness/worker/trial/compiled_body.h"
+#include "harness/worker/triggers/triggers.h"
+
+namespace deoptcheck {
+namespace {
+
+// Where each deoptimization costs a recompilation, fewer hooks make that cheap.
+constexpr size_t kGroupSize = 256;
+constexpr size_t kGroupSizeWhenRecompiling = 16;
+constexpr int kFiringsOwedAProof = 30;
+constexpr int64_t kVisitsWorthACompiledHook = 2000;
+// Hooks slow the interpreter about twentyfold, and a run makes many calls.
+constexpr double kShareOfStallLimit = 1.0 / 200;
+// Of the allowance: code that took all of it to compile is still worth some firings.
+constexpr double kShareOwedToCode = 0.1;
+
+// What became of a reached site. Empty once it is proven.
+using Fate = std::string_view;
+constexpr Fate kOverBudget = "left out by the budget";
+constexpr Fate kOutOfTime = "left out for time";
+constexpr Fate kNotCompiled = "not compiled";
+constexpr Fate kTrapped = "after a trap";
+constexpr Fate kNotInOsr = "outside OSR code";
+constexpr Fate kNotVisited = "not visited again";
+constexpr Fate kNoEvidence = "without evidence";
+
+class Sweep {
+ public:
+  explicit Sweep(Trial& trial) : trial_(trial), request_(trial.request()), index_(trial.index()) {}
+
+  void run() {
+    survey_ = load_and_survey(trial_);
+    refuse_slow_body();
+    take_census();
+    std::vector<std::vector<int>> groups = choose_groups();
+    for (std::vector<int>& group : groups) {
+      if (must_stop()) break;
+      if (groups.size() > 1 || group.size() < fates_.size()) {
+        trial_.load(Variant::kSweep, group);
+        trial_.call(Phase::kInterpreted);
+      }
+      sweep_group(group);
+    }
+    if (!trial_.has_proof() && request_.tier != Tier::kOsr) sweep_first_site();
+  }
+
+  std::vector<MethodCoverage> coverage() const {
+    std::vector<MethodCoverage> all;
+    const MethodInfo* current = nullptr;
+    for (const auto& [site, fate] : fates_) {
+      const MethodInfo& method = index_.method_of_site(site);
+      if (std::exchange(current, &method) != &method) {
+        const auto hooks = static_cast<int>(method.bcis.size() - method.unhooked.size());
+        all.push_back({method.full_name(), hooks, 0, 0, {}});
+      }
+      ++all.back().reached;
+      ++(fate.empty() ? all.back().proven : all.back().unproven[std::string(fate)]);
+    }
+    return all;
+  }
+
+ private:
+  void refuse_slow_body() {
+    const double limit = std::max(0.1, request_.stall_seconds * kShareOfStallLimit);
+    if (trial_.last_call_seconds() <= limit) return;
+    const Stopwatch work = Stopwatch::of_cpu();
+    trial_.call(Phase::kInterpreted);
+    if (work.seconds() <= limit) return;
+    trial_.give_up(&Observation::unsupported,
+                   "one call is too slow to sweep; a longer --timeout allows it");
+  }
+
+  void take_census() {
+    trial_.driver().set_hook_compiled(true);
+    trial_.load(Variant::kSweep);
+    trial_.call(Phase::kInterpreted);
+    trial_.driver().begin_census(index_.manifest().site_count);
+    trial_.call(Phase::kInterpreted);
+    visits_ = trial_.driver().end_census();
+    const MethodInfo* last = nullptr;
+    for (int site = kCallerSite + 1; site < std::ssize(visits_); ++site) {
+      if (visits_[site] == 0) continue;
+      fates_[site] = kOverBudget;
+      const MethodInfo* method = &index_.method_of_site(site);
+      if (std::exchange(last, method) != method) survey_.own_methods.push_back(method);
+    }
+    survey_.is_complete = true;
+    is_busy_ =
+        std::accumulate(visits_.begin(), visits_.end(), int64_t{0}) > kVisitsWorthACompiledHook;
+    trial_.driver().set_hook_compiled(is_busy_);
+  }
+
+  std::vector<std::vector<int>> choose_groups() {
+    std::vector<int> sites;
+    sites.reserve(fates_.size());
+    for (const auto& [site, fate] : fates_) sites.push_back(site);
+    if (request_.site_budget > 0 && request_.site_budget < std::ssize(sites)) {
+      trial_.random().shuffle(sites);
+      sites.resize(request_.site_budget);
+      std::ranges::sort(sites);
+    }
+    size_t size = trial_.vm().keeps_code_across_tracing() ? kGroupSize : kGroupSizeWhenRecompiling;
+    if (request_.sweep_group > 0) size = request_.sweep_group;
+    std::vector<std::vector<int>> groups;
+    for (const int site : sites) {
+      if (groups.empty() || groups.back().size() == size) groups.emplace_back();
+      groups.back().push_back(site);
+      fates_[site] = kOutOfTime;
+    }
+    trial_.random().shuffle(groups);
+    return groups;
+  }
+
+  // A budget may pick only sites that lie behind a trap. The body's first site cannot.
+  void sweep_first_site() {
+    const Entry& entry = request_.entry;
+    const MethodInfo* body =
+        index_.find(index_.manifest().entry_class + '.' + entry.name + entry.descriptor);
+    const auto first = body == nullptr ? fates_.end() : fates_.find(body->first_site);
+    if (first == fates_.end() || first->second != kOverBudget) return;
+    std::vector<int> group = {first->first};
+    trial_.load(Variant::kSweep, group);
+    trial_.call(Phase::kInterpreted);
+    sweep_group(group);
+  }
+
+  // Every site's first visit comes before any site's later ones, in case time runs out.
+  void sweep_group(std::vector<int>& group) {
+    CompiledBody body(trial_, survey_);
+    trial_.random().shuffle(group);
+    const Stopwatch since_compiled;
+    std::map<int, int64_t> fired;
+    for (int round = 0; round < 3; ++round) {
+      for (const int site : group) {
+        const int64_t visit = visit_for(round, visits_[site]);
+        if (must_stop() && since_compiled.seconds() > request_.allowance_seconds * kShareOwedToCode)
+          return;
+        if (visit > fired[site]) fire(body, site, fired[site] = visit);
+      }
+    }
+  }
+
+  // The first, one between, and the last. A loop's first round is before its OSR entry.
+  int64_t visit_for(int round, int64_t visits) {
+    if (round == 0) return request_.tier == Tier::kOsr ? std::min<int64_t>(2, visits) : 1;
+    return round == 1 && visits > 2 ? 2 + trial_.random().below(visits - 2) : visits;
+  }
+
+  void fire(CompiledBody& body, int site, int64_t visit) {
+    ++firings_;
+    const Testimony testimony = trial_.fire(site, visit);
+    Fate& fate = fates_[site];
+    if (!fate.empty()) fate = fate_of(site, testimony, body);
+    body.restore_after(testimony);
+    if (is_busy_) trial_.driver().set_hook_compiled(true);
+  }
+
+  Fate fate_of(int site, const Testimony& testimony, const CompiledBody& body) const {
+    const bool is_osr = request_.tier == Tier::kOsr;
+    if (!is_osr && !body.is_compiled(index_.method_of_site(site))) return kNotCompiled;
+    for (const OwnDeopt& own : testimony.proven) {
+      if (own.site == site && own.deopt.from == request_.tier) return {};
+    }
+    if (testimony.traces == 0) return kNotVisited;
+    if (!testimony.before_start.empty()) return kTrapped;
+    return is_osr ? kNotInOsr : kNoEvidence;
+  }
+
+  bool must_stop() const {
+    return trial_.is_out_of_time() && (trial_.has_proof() || firings_ >= kFiringsOwedAProof);
+  }
+
+  Trial& trial_;
+  const Request& request_;
+  const CaseIndex& index_;
+  Survey survey_;
+  std::vector<jint> visits_;
+  std::map<int, Fate> fates_;
+  int64_t firings_ = 0;
+  bool is_busy_ = false;
+};
+
+}  // namespace
+
+void run_sweep(Trial& trial) {
+  Sweep sweep(trial);
+  sweep.run();
+  trial.driver().set_hook_compiled(false);
+  trial.observation().coverage = sweep.coverage();
+}
+
+}  // namespace deoptcheck

@@ -1,0 +1,195 @@
+#include "harness/worker/vm/java_values.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "harness/worker/vm/tracer.h"
+
+namespace deoptcheck {
+namespace {
+
+// An array may hold itself.
+constexpr int kMaxArrayDepth = 255;
+
+static_assert(std::endian::native == std::endian::little, "narrow values are the low bytes");
+
+size_t width_of(char primitive) {
+  constexpr std::string_view kByWidth = "ZBSCIFJD";
+  return size_t{1} << (kByWidth.find(primitive) / 2);
+}
+
+int64_t bits_at(const void* data, char primitive) {
+  int64_t bits = 0;
+  std::memcpy(&bits, data, width_of(primitive));
+  if (primitive == 'B') return static_cast<int8_t>(bits);
+  if (primitive == 'S') return static_cast<int16_t>(bits);
+  return primitive == 'I' ? static_cast<int32_t>(bits) : bits;
+}
+
+jclass class_of_type(JNIEnv* env, std::string_view type) {
+  const std::string name(type.starts_with('L') ? type.substr(1, type.size() - 2) : type);
+  jclass found = env->FindClass(name.c_str());
+  check_java(env, "making an argument");
+  return found;
+}
+
+jarray new_primitive_array(JNIEnv* env, char primitive, jsize length) {
+  switch (primitive) {
+    case 'Z':
+      return env->NewBooleanArray(length);
+    case 'B':
+      return env->NewByteArray(length);
+    case 'S':
+      return env->NewShortArray(length);
+    case 'C':
+      return env->NewCharArray(length);
+    case 'I':
+      return env->NewIntArray(length);
+    case 'F':
+      return env->NewFloatArray(length);
+    case 'J':
+      return env->NewLongArray(length);
+    default:
+      return env->NewDoubleArray(length);
+  }
+}
+
+jarray to_java_array(JNIEnv* env, const Value& value) {
+  const std::string_view element = std::string_view(value.type).substr(1);
+  const auto length = static_cast<jsize>(value.elements.size());
+  if (element.size() > 1) {
+    jobjectArray array = env->NewObjectArray(length, class_of_type(env, element), nullptr);
+    check_java(env, "making an argument");
+    for (jsize i = 0; i < length; ++i) {
+      const LocalFrame frame(env);
+      env->SetObjectArrayElement(array, i, to_java(env, value.elements[i], element).l);
+    }
+    return array;
+  }
+  jarray array = new_primitive_array(env, element.front(), length);
+  check_java(env, "making an argument");
+  const size_t width = width_of(element.front());
+  auto* data = static_cast<char*>(env->GetPrimitiveArrayCritical(array, nullptr));
+  for (jsize i = 0; i < length; ++i) std::memcpy(data + i * width, &value.elements[i].bits, width);
+  env->ReleasePrimitiveArrayCritical(array, data, 0);
+  return array;
+}
+
+jobject to_java_box(JNIEnv* env, const Value& value) {
+  const std::string box(box_class(value.type.front()));
+  jclass holder = env->FindClass(box.c_str());
+  auto* value_of =
+      env->GetStaticMethodID(holder, "valueOf", fmt::format("({})L{};", value.type, box).c_str());
+  const jvalue primitive{.j = value.bits};
+  jobject boxed = env->CallStaticObjectMethodA(holder, value_of, &primitive);
+  check_java(env, "making an argument");
+  return boxed;
+}
+
+jvalue content_of_box(JNIEnv* env, jobject box, const std::string& primitive) {
+  auto* field = env->GetFieldID(env->GetObjectClass(box), "value", primitive.c_str());
+  switch (primitive.front()) {
+    case 'Z':
+      return {.z = env->GetBooleanField(box, field)};
+    case 'B':
+      return {.b = env->GetByteField(box, field)};
+    case 'S':
+      return {.s = env->GetShortField(box, field)};
+    case 'C':
+      return {.c = env->GetCharField(box, field)};
+    case 'I':
+      return {.i = env->GetIntField(box, field)};
+    case 'F':
+      return {.f = env->GetFloatField(box, field)};
+    case 'J':
+      return {.j = env->GetLongField(box, field)};
+    default:
+      return {.d = env->GetDoubleField(box, field)};
+  }
+}
+
+std::string runtime_type(JNIEnv* env, jobject object) {
+  shim::JvmtiMemory<char> signature(tracer().jvmti());
+  shim::check(
+      tracer().jvmti()->GetClassSignature(env->GetObjectClass(object), signature.out(), nullptr),
+      "GetClassSignature");
+  return std::string(unboxed_type(signature.get()));
+}
+
+Value from_java_object(JNIEnv* env, jobject object, int depth) {
+  if (object == nullptr) return {};
+  if (depth > kMaxArrayDepth) throw VmError("the result's arrays nest without end");
+  Value value{runtime_type(env, object)};
+  if (value.type.size() == 1)
+    return from_java(env, content_of_box(env, object, value.type), value.type);
+  if (value.type.front() == 'L') {
+    value.text = value.type == kStringType ? shim::utf16_of(env, static_cast<jstring>(object))
+                                           : to_java_text(env, object);
+    value.type = kStringType;
+    return value;
+  }
+
+  auto* array = static_cast<jarray>(object);
+  value.elements.resize(env->GetArrayLength(array));
+  if (value.type.size() > 2) {
+    for (jsize i = 0; Value & element : value.elements) {
+      const LocalFrame frame(env);
+      jobject inner = env->GetObjectArrayElement(static_cast<jobjectArray>(array), i++);
+      element = from_java_object(env, inner, depth + 1);
+    }
+    return value;
+  }
+  const char primitive = value.type[1];
+  auto* data = static_cast<char*>(env->GetPrimitiveArrayCritical(array, nullptr));
+  for (size_t i = 0; i < value.elements.size(); ++i) {
+    value.elements[i].type = primitive;
+    value.elements[i].bits = bits_at(data + i * width_of(primitive), primitive);
+  }
+  env->ReleasePrimitiveArrayCritical(array, data, JNI_ABORT);
+  return value;
+}
+
+}  // namespace
+
+jvalue to_java(JNIEnv* env, const Value& value, std::string_view type) {
+  if (type.size() == 1) return {.j = value.bits};
+  if (value.type.empty()) return {.l = nullptr};
+  if (value.type == kStringType) return {.l = java_string(env, value.text)};
+  return {.l = value.type.starts_with('[') ? to_java_array(env, value) : to_java_box(env, value)};
+}
+
+Value from_java(JNIEnv* env, jvalue value, std::string_view type) {
+  if (type == "V") return {};
+  if (type.size() == 1) return {std::string(type), bits_at(&value, type.front())};
+  return from_java_object(env, value.l, 0);
+}
+
+jvalue call_static(JNIEnv* env, jclass holder, jmethodID method, char result_type,
+                   const jvalue* args) {
+  switch (result_type) {
+    case 'V':
+      env->CallStaticVoidMethodA(holder, method, args);
+      return {};
+    case 'Z':
+      return {.z = env->CallStaticBooleanMethodA(holder, method, args)};
+    case 'B':
+      return {.b = env->CallStaticByteMethodA(holder, method, args)};
+    case 'S':
+      return {.s = env->CallStaticShortMethodA(holder, method, args)};
+    case 'C':
+      return {.c = env->CallStaticCharMethodA(holder, method, args)};
+    case 'I':
+      return {.i = env->CallStaticIntMethodA(holder, method, args)};
+    case 'F':
+      return {.f = env->CallStaticFloatMethodA(holder, method, args)};
+    case 'J':
+      return {.j = env->CallStaticLongMethodA(holder, method, args)};
+    case 'D':
+      return {.d = env->CallStaticDoubleMethodA(holder, method, args)};
+    default:
+      return {.l = env->CallStaticObjectMethodA(holder, method, args)};
+  }
+}
+
+}  // namespace deoptcheck

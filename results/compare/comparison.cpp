@@ -1,0 +1,208 @@
+#include "results/compare/comparison.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "support/error.h"
+
+namespace deoptcheck {
+namespace {
+
+using VmRenames = std::map<std::string, std::string>;
+
+// The repetitions of one run, taken together.
+struct RunRecord {
+  Verdict verdict = Verdict::kSkipped;  // the worst
+  bool is_known = false;
+  std::string explanation;
+  int64_t runs = 0;
+  int64_t red = 0;
+  int64_t frames = 0;
+  // Of the sweep that proved the most.
+  int sites_proven = -1;
+  int sites_missed = 0;
+  int sites_left_out = 0;
+
+  bool is_broken() const { return is_red(verdict) && verdict != Verdict::kUnproven; }
+};
+using RunRecords = std::map<RunKey, RunRecord>;
+
+int severity(Verdict verdict, bool is_known) {
+  if (verdict == Verdict::kSkipped) return 0;
+  if (verdict == Verdict::kPass) return 1;
+  if (is_known) return 2;
+  if (verdict == Verdict::kError) return 3;
+  return verdict == Verdict::kUnproven ? 4 : 5;
+}
+
+void add_sweep(RunRecord& record, const RunResult& result) {
+  int proven = 0;
+  int missed = 0;
+  int left_out = 0;
+  for (const MethodCoverage& method : result.coverage) {
+    proven += method.proven;
+    for (const auto& [reason, count] : method.unproven) {
+      (reason.starts_with("left out") ? left_out : missed) += count;
+    }
+  }
+  if (proven <= record.sites_proven) return;
+  record.sites_proven = proven;
+  record.sites_missed = missed;
+  record.sites_left_out = left_out;
+}
+
+RunRecords records_of(const Report& report, const VmRenames& renames, std::string_view program) {
+  RunRecords records;
+  report.results.for_each([&](const RunResult& result) {
+    RunKey key = key_of(result);
+    if (const auto renamed = renames.find(key.vm); renamed != renames.end())
+      key.vm = renamed->second;
+    RunRecord& record = records[key];
+    const bool is_known = is_known_failure(result);
+    if (record.runs++ == 0 ||
+        severity(result.verdict, is_known) > severity(record.verdict, record.is_known)) {
+      record.verdict = result.verdict;
+      record.is_known = is_known;
+      record.explanation = explain(result, program);
+    }
+    record.red += is_red(result.verdict) ? 1 : 0;
+    record.frames += proven_deopts(result);
+    add_sweep(record, result);
+  });
+  return records;
+}
+
+VmRenames pair_vms(const Report& base, const Report& changed) {
+  const auto only_in = [](const Report& report, const Report& other) {
+    std::vector<std::string> ids;
+    for (const VmDescription& vm : report.vms) {
+      if (std::ranges::count(other.vms, vm.id, &VmDescription::id) == 0) ids.push_back(vm.id);
+    }
+    return ids;
+  };
+  const std::vector<std::string> before = only_in(base, changed);
+  const std::vector<std::string> after = only_in(changed, base);
+  if (before.empty() || after.empty()) return {};
+  if (before.size() != after.size()) {
+    throw InputError(fmt::format("cannot tell how to pair the baseline's {} with {}",
+                                 fmt::join(before, ", "), fmt::join(after, ", ")));
+  }
+  VmRenames renames;
+  for (size_t i = 0; i < before.size(); ++i) renames[before[i]] = after[i];
+  return renames;
+}
+
+std::string state_of(const RunRecord* record) {
+  if (record == nullptr) return "not run";
+  if (record->red == 0 || record->runs == 1) return std::string(name_of(record->verdict));
+  return fmt::format("{} ({} of {} times)", name_of(record->verdict), record->red, record->runs);
+}
+
+std::optional<ChangeKind> change_of_verdict(const RunRecord* before, const RunRecord& after,
+                                            bool allow_unproven) {
+  const Verdict was = before != nullptr ? before->verdict : Verdict::kSkipped;
+  if (after.verdict == Verdict::kError) {
+    return was == Verdict::kError ? ChangeKind::kStillFailing : ChangeKind::kNewError;
+  }
+  if (after.verdict == Verdict::kSkipped) {
+    const bool was_tested = was == Verdict::kPass || is_red(was);
+    return was_tested ? std::optional(ChangeKind::kLostCoverage) : std::nullopt;
+  }
+  if (after.verdict == Verdict::kPass) {
+    return is_red(was) || was == Verdict::kError ? std::optional(ChangeKind::kFixed) : std::nullopt;
+  }
+  if (is_red(was) && (before->is_broken() || !after.is_broken())) return ChangeKind::kStillFailing;
+  if (after.is_known) return ChangeKind::kNewKnownFailure;
+  if (after.is_broken()) return ChangeKind::kNewFailure;
+  if (was == Verdict::kPass) return ChangeKind::kLostProof;
+  return allow_unproven ? std::nullopt : std::optional(ChangeKind::kNewFailure);
+}
+
+// Between two passes. What hangs on timing, or on a time limit, is no evidence of a loss.
+std::optional<Change> change_of_proof(const RunKey& key, const RunRecord& before,
+                                      const RunRecord& after) {
+  if (key.trigger == Trigger::kAsync || key.tier == Tier::kTiered) return std::nullopt;
+  if (before.frames > 0 && after.frames == 0 && after.sites_left_out == 0) {
+    return Change{ChangeKind::kLostProof, key,
+                  fmt::format("{} -> 0 deoptimizations proven", before.frames), after.explanation};
+  }
+  if (after.sites_proven + after.sites_left_out < before.sites_proven &&
+      after.sites_missed > before.sites_missed) {
+    return Change{ChangeKind::kLostCoverage, key,
+                  fmt::format("{} -> {} sites proven", before.sites_proven, after.sites_proven),
+                  after.explanation};
+  }
+  return std::nullopt;
+}
+
+void add_lost_runs(const RunRecords& before, const RunRecords& after, Comparison& comparison) {
+  for (const auto& [key, record] : before) {
+    if (after.contains(key) || !(record.verdict == Verdict::kPass || is_red(record.verdict)))
+      continue;
+    // A case that is bad, or that the VM cannot run, has one result in place of all its runs.
+    const auto whole = after.find({key.case_name, "", key.vm, key.option_set, {}, {}});
+    const RunRecord* instead = whole != after.end() ? &whole->second : nullptr;
+    if (instead != nullptr && instead->verdict == Verdict::kError) continue;
+    comparison.changes.push_back({ChangeKind::kLostCoverage, key,
+                                  state_of(&record) + " -> " + state_of(instead),
+                                  instead != nullptr ? instead->explanation : ""});
+  }
+}
+
+std::vector<std::string> notes_on(const Report& base, const Report& changed,
+                                  const VmRenames& renames) {
+  std::vector<std::string> notes;
+  for (const auto& [from, to] : renames)
+    notes.push_back(fmt::format("{} is compared with {}", to, from));
+  if (base.seed != changed.seed) {
+    notes.push_back(fmt::format("the seeds differ: {} and {}", base.seed, changed.seed));
+  }
+  if (base.settings != changed.settings) notes.emplace_back("the VM options or the limits differ");
+  if (!changed.complete) notes.emplace_back("the new gate is incomplete");
+  return notes;
+}
+
+}  // namespace
+
+Comparison compare_reports(const Report& base, const Report& changed, std::string_view program) {
+  if (!base.complete) throw InputError("the baseline is incomplete: its gate was stopped early");
+  if (base.shard != changed.shard || (base.shard.count > 1 && base.plan != changed.plan)) {
+    throw InputError("the two are not the same shard of one plan: merge each gate's shards first");
+  }
+  const VmRenames renames = pair_vms(base, changed);
+  const RunRecords before = records_of(base, renames, program);
+  const RunRecords after = records_of(changed, {}, program);
+
+  Comparison comparison;
+  comparison.notes = notes_on(base, changed, renames);
+  bool has_tested = false;
+  for (const auto& [key, record] : after) {
+    const auto found = before.find(key);
+    const RunRecord* old = found != before.end() ? &found->second : nullptr;
+    comparison.compared += old != nullptr ? 1 : 0;
+    has_tested = has_tested || record.verdict == Verdict::kPass || is_red(record.verdict);
+    if (const auto kind = change_of_verdict(old, record, changed.allow_unproven)) {
+      comparison.changes.push_back({*kind, key, state_of(old) + " -> " + state_of(&record),
+                                    *kind <= ChangeKind::kNewError ? record.explanation : ""});
+    } else if (old != nullptr && old->verdict == Verdict::kPass) {
+      if (auto change = change_of_proof(key, *old, record)) comparison.changes.push_back(*change);
+    }
+  }
+  if (changed.complete) add_lost_runs(before, after, comparison);
+  if (!has_tested) comparison.notes.emplace_back("the new gate tested nothing");
+  comparison.is_conclusive = changed.complete && has_tested;
+  std::ranges::sort(comparison.changes, {},
+                    [](const Change& change) { return std::tie(change.kind, change.key); });
+  return comparison;
+}
+
+int exit_status(const Comparison& comparison) {
+  const ChangeKind worst =
+      comparison.changes.empty() ? ChangeKind::kFixed : comparison.changes.front().kind;
+  if (worst <= ChangeKind::kLostCoverage) return 1;
+  return worst == ChangeKind::kNewError || !comparison.is_conclusive ? 2 : 0;
+}
+
+}  // namespace deoptcheck

@@ -1,0 +1,77 @@
+#include "results/compare/merge.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "results/formats/json_reader.h"
+#include "support/error.h"
+
+namespace deoptcheck {
+namespace {
+
+// Paths are left out: each shard may have run on a machine of its own.
+std::string_view how_gates_differ(const Report& first, const Report& other) {
+  GateSettings settings = other.settings;
+  settings.compile_with = first.settings.compile_with;
+  if (first.shard.count != other.shard.count) return "number of shards";
+  if (first.seed != other.seed) return "seed";
+  if (!std::ranges::equal(first.vms, other.vms, {}, &VmDescription::id, &VmDescription::id)) {
+    return "list of VMs";
+  }
+  if (first.allow_unproven != other.allow_unproven || first.settings != settings)
+    return "set of flags";
+  return first.plan != other.plan ? "plan (other cases, or another selection of runs)" : "";
+}
+
+}  // namespace
+
+Report merge_shards(const std::vector<fs::path>& files) {
+  std::map<int, std::pair<fs::path, Report>> shards;
+  for (const fs::path& file : files) {
+    Report shard = read_json_report(file);
+    if (!shards.empty()) {
+      const auto& [first_file, first] = shards.begin()->second;
+      if (const std::string_view what = how_gates_differ(first, shard); !what.empty()) {
+        throw InputError(
+            fmt::format("{}: has another {} than {}", file.string(), what, first_file.string()));
+      }
+    }
+    const Shard place = shard.shard;
+    if (const auto [other, is_new] = shards.try_emplace(place.index, file, std::move(shard));
+        !is_new) {
+      throw InputError(fmt::format("{}: shard {}/{} is given twice, also as {}", file.string(),
+                                   place.index, place.count, other->second.first.string()));
+    }
+  }
+  if (shards.empty()) throw InputError("there are no shards to merge");
+
+  const Report& first = shards.begin()->second.second;
+  const int count = first.shard.count;
+  for (int index = 0; index < count; ++index) {
+    if (shards.contains(index)) continue;
+    throw InputError(fmt::format("shard {}/{} is missing: only {} of the {} are given", index,
+                                 count, shards.size(), count));
+  }
+
+  Report whole;
+  whole.seed = first.seed;
+  whole.plan = first.plan;
+  whole.settings = first.settings;
+  whole.vms = first.vms;
+  whole.allow_unproven = first.allow_unproven;
+  for (const auto& [index, saved] : shards) {
+    const Report& shard = saved.second;
+    whole.complete = whole.complete && shard.complete;
+    whole.seconds += shard.seconds;
+    size_t position = index;
+    shard.results.for_each([&](const RunResult& result) {
+      whole.add(position, result);
+      position += count;
+    });
+  }
+  return whole;
+}
+
+}  // namespace deoptcheck
