@@ -39,12 +39,12 @@ Campaign::Campaign(const Layout& layout, CampaignOptions options, Listener liste
                  options_.features),
       bench_(layout, options_.settings),
       triage_(options_.out / "findings"),
-      next_(options_.selection.shard.index) {
+      next_(options_.shard.index) {
   if (!options_.mutated_cases.empty()) {
     mutator_.emplace(generator_, options_.mutated_cases, layout, options_.settings.compile_with);
   }
   report_.seed = options_.settings.seed;
-  report_.shard = options_.selection.shard;
+  report_.shard = options_.shard;
   report_.vms = bench_.session().describe_vms();
   report_.allow_unproven = options_.allows_unproven;
   journal_.emplace(options_.out / "journal.jsonl", identity(), [this](const Record& record) {
@@ -55,15 +55,13 @@ Campaign::Campaign(const Layout& layout, CampaignOptions options, Listener liste
 
 // What must stay the same for the results of two sittings to belong together.
 Description Campaign::identity() {
-  const Selection& selection = options_.selection;
-  Description json = {
-      {"--seed", report_.seed},
-      {"--shard", fmt::format("{}/{}", selection.shard.index, selection.shard.count)},
-      {"--features", options_.features},
-      {"--mutate", mutator_ ? mutator_->fingerprint() : ""},
-      {"--mutants", options_.mutant_percent},
-      {"--budget", options_.settings.site_budget},
-      {"the feature files", generator_.library().fingerprint()}};
+  Description json = {{"--seed", report_.seed},
+                      {"--shard", fmt::format("{}/{}", options_.shard.index, options_.shard.count)},
+                      {"--features", options_.features},
+                      {"--mutate", mutator_ ? mutator_->fingerprint() : ""},
+                      {"--mutants", options_.mutant_percent},
+                      {"--budget", options_.settings.site_budget},
+                      {"the feature files", generator_.library().fingerprint()}};
   for (const VmConfig& vm : bench_.session().vms()) {
     json["the VMs"].push_back(valid_utf8(
         trim(fmt::format("{} {} {}", vm.id, vm.option_set, fmt::join(vm.options, " ")))));
@@ -119,7 +117,7 @@ std::optional<uint64_t> Campaign::take_number() {
   if (is_over_ || (options_.seconds > 0 && elapsed.count() > options_.seconds)) return std::nullopt;
   while (options_.programs == 0 || next_ < options_.programs) {
     const uint64_t number = options_.first + next_;
-    next_ += options_.selection.shard.count;
+    next_ += options_.shard.count;
     if (!resumed_.contains(number)) return number;
   }
   return std::nullopt;
@@ -137,13 +135,11 @@ Record Campaign::examine(uint64_t number) {
 
   Record record{number, is_mutant && !is_sound(location), {}};
   if (!record.is_discarded) {
-    Selection selection = options_.selection;
-    selection.shard = {};
-    Workbench::Plan plan = bench_.plan(location, selection);
+    Workbench::Plan plan = bench_.plan(location, options_.selection);
     for (const VmConfig& vm : bench_.session().vms()) run_on(vm, plan, program, record);
   }
   const auto is_bad = [](const RunResult& result) {
-    return is_red(result.verdict) || result.verdict == Verdict::kError;
+    return is_red(result.verdict()) || result.verdict() == Verdict::kError;
   };
   if (options_.keeps_all || std::ranges::any_of(record.results, is_bad)) return record;
   fs::remove_all(location.path);
@@ -166,7 +162,7 @@ bool Campaign::is_sound(const CaseLocation& mutant) {
   files.write(interpreted.path);
   Workbench::Plan plan = bench_.plan(interpreted, {});
   const bool is_sound = std::ranges::all_of(plan.runs(), [&](const Run& run) {
-    const Verdict verdict = plan.execute(run).verdict;
+    const Verdict verdict = plan.execute(run).verdict();
     return verdict != Verdict::kError && verdict != Verdict::kFail;
   });
   fs::remove_all(interpreted.path);
@@ -191,13 +187,13 @@ void Campaign::run_on(const VmConfig& vm, Workbench::Plan& plan, const Program& 
     const RunResult& result = record.results.emplace_back(plan.execute(run));
     is_proven |= proven_deopts(result) > 0;
     // The other runs would most likely show the same fault again.
-    if (is_finding(result) && result.verdict != Verdict::kUnproven) return;
+    if (is_finding(result) && result.verdict() != Verdict::kUnproven) return;
   }
 }
 
 bool Campaign::is_finding(const RunResult& result) const {
-  if (result.verdict == Verdict::kUnproven) return !options_.allows_unproven;
-  return is_red(result.verdict) || result.verdict == Verdict::kError;
+  if (result.verdict() == Verdict::kUnproven) return !options_.allows_unproven;
+  return is_red(result.verdict()) || result.verdict() == Verdict::kError;
 }
 
 // A green program is not kept, so this writes it again.

@@ -12,7 +12,8 @@ namespace deoptcheck::fuzz {
 // Program N of a seed is the same whatever the VMs, the shard and the number of jobs.
 struct CampaignOptions {
   Settings settings;
-  Selection selection;  // its shard splits the programs, not their runs
+  Selection selection;
+  Shard shard;  // of the programs, not of their runs
   fs::path out;
   std::string flags;  // those that decide the programs and their runs, as a shell takes them
   fs::path feature_directory;

@@ -97,7 +97,7 @@ const Finding& Triage::add(const RunResult& result) {
   const std::string signature = signature_of(result);
   Finding& finding = findings_[signature];
   finding.signature = signature;
-  finding.directory = directory_ / fmt::format("{}-{}", name_of(result.verdict),
+  finding.directory = directory_ / fmt::format("{}-{}", name_of(result.verdict()),
                                                Hash().add(signature).hex().substr(0, 8));
   if (finding.programs.empty() || finding.programs.back() != result.case_name) {
     finding.programs.push_back(result.case_name);

@@ -36,15 +36,15 @@ std::optional<Failure> first_failure(Workbench& bench, Workbench& compiler,
                                      const std::string& symptom, std::string* error = nullptr) {
   Workbench::Plan plan = bench.plan(location, selection, compiler);
   for (const Run& run : plan.runs()) {
-    const bool is_timed = !run.settled && run.combination.trigger == Trigger::kAsync;
+    const bool is_timed = !run.refused && run.combination.trigger == Trigger::kAsync;
     for (int left = is_timed ? kTriesOfTimedFailure : 1; left > 0; --left) {
       RunResult result = plan.execute(run);
       if (is_vm_failure(result) && (symptom.empty() || symptom_of(result) == symptom)) {
         const auto check = static_cast<size_t>(run.check - run.prepared->checks.data());
         return Failure{std::move(result), run.prepared, check, *run.vm};
       }
-      if (result.verdict == Verdict::kError && error != nullptr) *error = result.message;
-      if (result.verdict != Verdict::kPass) break;
+      if (result.verdict() == Verdict::kError && error != nullptr) *error = result.message;
+      if (result.verdict() != Verdict::kPass) break;
     }
   }
   return std::nullopt;
@@ -119,7 +119,7 @@ class Shrinker {
  private:
   Settings candidate_settings(const Failure& original) {
     Settings settings = settings_for(task_.settings, original);
-    const bool hangs = original.result.verdict == Verdict::kTimeout;
+    const bool hangs = original.result.verdict() == Verdict::kTimeout;
     settings.timeout_seconds =
         kLeastCandidateSeconds + (hangs ? 0 : kCandidateSlack * original.result.seconds);
     // A budget would draw other sites for each candidate.

@@ -36,10 +36,10 @@ std::string crash_place(const std::vector<std::string_view>& lines) {
 
 std::string headline_of(const RunResult& result) {
   const std::vector<std::string_view> lines = split(result.message, '\n');
-  if (lines.empty() || result.verdict == Verdict::kTimeout) return "the VM hangs";
+  if (lines.empty() || result.verdict() == Verdict::kTimeout) return "the VM hangs";
   std::string_view line = lines[0];
   if (line.starts_with("the VM crashed")) return crash_place(lines);
-  if (result.verdict == Verdict::kError) {
+  if (result.verdict() == Verdict::kError) {
     return result.tier ? "the program cannot be run" : "the program does not build";
   }
   for (const std::string_view detail : {" after deoptimization", ": ", " at line", " for "}) {
@@ -51,7 +51,7 @@ std::string headline_of(const RunResult& result) {
 }  // namespace
 
 std::string symptom_of(const RunResult& result) {
-  return fmt::format("{}: {}", name_of(result.verdict), headline_of(result));
+  return fmt::format("{}: {}", name_of(result.verdict()), headline_of(result));
 }
 
 std::string signature_of(const RunResult& result) {
@@ -62,7 +62,7 @@ std::string signature_of(const RunResult& result) {
     signature += ", not with " + option.substr(0, option.find(": "));
   } else if (result.message.find(kStoppedAtSafepoint) != std::string::npos) {
     signature += ", at a safepoint";
-  } else if (result.verdict == Verdict::kFail && result.tier == Tier::kBaseline) {
+  } else if (result.verdict() == Verdict::kFail && result.tier == Tier::kBaseline) {
     signature += ", in baseline code";
   }
   return signature;

@@ -53,8 +53,8 @@ fs::path path_to_name(const VmConfig& vm) {
 
 bool is_vm_failure(const RunResult& result) {
   // There is no expected result if the reference died too.
-  return result.verdict == Verdict::kFail ||
-         (is_red(result.verdict) && result.verdict != Verdict::kUnproven &&
+  return result.verdict() == Verdict::kFail ||
+         (is_red(result.verdict()) && result.verdict() != Verdict::kUnproven &&
           !result.expected.empty());
 }
 

@@ -63,7 +63,7 @@ embed::Gate::Gate(const std::vector<std::string>& paths, const GateOptions& opti
       make_plan(cases, session.vms(), selection, session.builder(), session.settings().cancelled);
   if (state_->plan.empty()) throw InputError("no run matches the paths and options");
   for (const Run& run : state_->plan) {
-    const RunResult names = run.blank_result();
+    const RunName names = run.name();
     state_->names.push_back({names.case_name, names.case_path, names.check,
                              std::string(name_of(names.tier)), std::string(name_of(names.trigger)),
                              names.vm});
@@ -76,8 +76,8 @@ const std::vector<embed::RunName>& embed::Gate::runs() const { return state_->na
 
 embed::Result embed::Gate::run(size_t index) {
   const RunResult result = state_->executor.execute(state_->plan.at(index));
-  return {public_verdict(result.verdict), deoptcheck::proven_deopts(result),
-          printable(fmt::format("{}: {}\n{}", name_of(result.verdict), describe(key_of(result)),
+  return {public_verdict(result.verdict()), deoptcheck::proven_deopts(result),
+          printable(fmt::format("{}: {}\n{}", name_of(result.verdict()), describe(key_of(result)),
                                 explain(result)))};
 }
 

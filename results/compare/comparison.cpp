@@ -44,7 +44,7 @@ void add_sweep(RunRecord& record, const RunResult& result) {
   for (const MethodCoverage& method : result.coverage) {
     proven += method.proven;
     for (const auto& [reason, count] : method.unproven) {
-      (reason.starts_with("left out") ? left_out : missed) += count;
+      (is_left_out(reason) ? left_out : missed) += count;
     }
   }
   if (proven <= record.sites_proven) return;
@@ -62,12 +62,12 @@ RunRecords records_of(const Report& report, const VmRenames& renames, std::strin
     RunRecord& record = records[key];
     const bool is_known = is_known_failure(result);
     if (record.runs++ == 0 ||
-        severity(result.verdict, is_known) > severity(record.verdict, record.is_known)) {
-      record.verdict = result.verdict;
+        severity(result.verdict(), is_known) > severity(record.verdict, record.is_known)) {
+      record.verdict = result.verdict();
       record.is_known = is_known;
       record.explanation = explain(result, program);
     }
-    record.red += is_red(result.verdict) ? 1 : 0;
+    record.red += is_red(result.verdict()) ? 1 : 0;
     record.frames += proven_deopts(result);
     add_sweep(record, result);
   });

@@ -17,7 +17,8 @@ template <typename Counts>
 std::string by_reason(const Counts& reasons) {
   std::vector<std::string> parts;
   parts.reserve(reasons.size());
-  for (const auto& [reason, count] : reasons) parts.push_back(fmt::format("{} {}", count, reason));
+  for (const auto& [reason, count] : reasons)
+    parts.push_back(fmt::format("{} {}", count, name_of(reason)));
   return parts.empty() ? "" : fmt::format(" ({})", fmt::join(parts, ", "));
 }
 
@@ -47,9 +48,9 @@ void Console::expect(const std::string& case_name) {
 
 void Console::show(const RunResult& result) {
   ++done_;
-  const bool is_new_red = is_red(result.verdict) && !is_known_failure(result);
+  const bool is_new_red = is_red(result.verdict()) && !is_known_failure(result);
   red_ += is_new_red ? 1 : 0;
-  if (result.verdict == Verdict::kSkipped) ++skip_reasons_[result.message];
+  if (result.verdict() == Verdict::kSkipped) ++skip_reasons_[result.message];
   for (const MethodCoverage& method : result.coverage) {
     for (const auto& [reason, count] : method.unproven) site_reasons_[reason] += count;
   }
@@ -57,16 +58,16 @@ void Console::show(const RunResult& result) {
   const std::string run = result.case_name + "  " + describe_run(result);
   // A fault of the case itself comes back in each of its runs, and once is enough.
   const bool is_new_error =
-      result.verdict == Verdict::kError &&
+      result.verdict() == Verdict::kError &&
       std::exchange(last_error_, result.case_name + result.message) != last_error_;
   if (is_known_failure(result)) {
-    print(fmt::format("known {} {}: {}\n", name_of(result.verdict), run,
+    print(fmt::format("known {} {}: {}\n", name_of(result.verdict()), run,
                       result.known_failure->reason));
   } else if (is_new_red || is_new_error) {
-    print_heading(result.verdict, run);
+    print_heading(result.verdict(), run);
     print(indent_lines(explain(result, options_.program)));
   } else if (options_.verbose || (options_.coverage && !result.coverage.empty())) {
-    print_heading(result.verdict, result.message.empty() ? run : run + ": " + result.message);
+    print_heading(result.verdict(), result.message.empty() ? run : run + ": " + result.message);
   }
   if (options_.coverage) print_coverage(result);
   if (is_replay_) return;

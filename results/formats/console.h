@@ -53,7 +53,7 @@ class Console {
   int64_t red_ = 0;
   std::map<std::string, CaseProgress> cases_;
   std::map<std::string, int64_t> skip_reasons_;
-  std::map<std::string, int64_t> site_reasons_;
+  std::map<SiteMiss, int64_t> site_reasons_;
   std::string last_error_;
 };
 

@@ -29,12 +29,12 @@ class PageData {
   // report.js names the columns.
   std::string row_of(const RunResult& result) {
     add_sites(result);
-    const bool is_bad = is_red(result.verdict) || result.verdict == Verdict::kError;
+    const bool is_bad = is_red(result.verdict()) || result.verdict() == Verdict::kError;
     return fmt::format(
         "[{},{},{},{},{},{},{},{},{}]", id_of(result.case_name), id_of(result.check),
         id_of(result.option_set.empty() ? result.vm : result.vm + " +" + result.option_set),
         id_of(name_of(result.tier)), id_of(name_of(result.trigger)),
-        id_of(is_known_failure(result) ? "known" : name_of(result.verdict)), result.repetition,
+        id_of(is_known_failure(result) ? "known" : name_of(result.verdict())), result.repetition,
         proven_deopts(result), id_of(is_bad ? explain(result) : result.message));
   }
 

@@ -30,7 +30,7 @@ std::string test_case(const RunResult& result, bool allow_unproven) {
                   xml_escape(result.case_name), xml_escape(describe_run(result)), result.seconds);
   const bool is_known = is_known_failure(result);
   const std::string_view element =
-      is_known ? "skipped" : junit_element(result.verdict, allow_unproven);
+      is_known ? "skipped" : junit_element(result.verdict(), allow_unproven);
   if (element.empty()) return head + "/>\n";
   const std::string text = is_known ? explain(result) : result.message;
   const std::string message = xml_escape(text.substr(0, text.find('\n')));
@@ -38,7 +38,7 @@ std::string test_case(const RunResult& result, bool allow_unproven) {
       element == "skipped"
           ? fmt::format(R"(<skipped message="{}"/>)", message)
           : fmt::format(R"(<{0} type="{1}" message="{2}">{3}</{0}>)", element,
-                        name_of(result.verdict), message, xml_escape(explain(result)));
+                        name_of(result.verdict()), message, xml_escape(explain(result)));
   return fmt::format("{}>\n      {}\n    </testcase>\n", head, body);
 }
 
@@ -64,9 +64,7 @@ void write_junit_report(const Report& report, const fs::path& path) {
   report.results.for_each(
       [&](const RunResult& result) { file.write(test_case(result, report.allow_unproven)); });
   if (!report.complete) {
-    RunResult unfinished;
-    unfinished.case_name = "deoptcheck";
-    unfinished.vm = "incomplete";
+    RunResult unfinished({{"deoptcheck", "", "incomplete", "", {}, {}}}, Verdict::kError);
     unfinished.message = "incomplete: the gate stopped before all of its runs were made";
     file.write(test_case(unfinished, false));
   }

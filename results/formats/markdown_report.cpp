@@ -62,7 +62,7 @@ void write_markdown_report(const Report& report, const fs::path& path) {
     RunResult shortened = result;
     shortened.message = abbreviate(result.message, 1000);
     failures.push_back(
-        markdown_block(fmt::format("{}: {}  {}\n{}", name_of(result.verdict), result.case_name,
+        markdown_block(fmt::format("{}: {}  {}\n{}", name_of(result.verdict()), result.case_name,
                                    describe_run(result), explain(shortened))));
   });
 

@@ -43,12 +43,12 @@ std::vector<FailureAxes> failure_axes(const Report& report) {
 
   std::map<std::pair<std::string, std::string>, Points> checks;
   report.results.for_each([&](const RunResult& result) {
-    if (is_red(result.verdict))
+    if (is_red(result.verdict()))
       checks[{result.case_name, result.check}].red.insert(point_of(result));
   });
   report.results.for_each([&](const RunResult& result) {
     const auto check = checks.find({result.case_name, result.check});
-    if (check != checks.end() && result.verdict == Verdict::kPass) {
+    if (check != checks.end() && result.verdict() == Verdict::kPass) {
       check->second.green.insert(point_of(result));
     }
   });

@@ -42,9 +42,12 @@ std::string_view name_of(std::optional<Kind> kind) {
 // Ignores letter case and blanks around the name.
 template <typename Kind>
 std::optional<Kind> kind_named(std::string_view name) {
+  for (size_t i = 0; i < kNames<Kind>.size(); ++i) {
+    if (kNames<Kind>[i] == name) return static_cast<Kind>(i);
+  }
   const std::string wanted = lowercase(trim(name));
   for (size_t i = 0; i < kNames<Kind>.size(); ++i) {
-    if (kNames<Kind>[i] == wanted) return static_cast<Kind>(i);
+    if (lowercase(kNames<Kind>[i]) == wanted) return static_cast<Kind>(i);
   }
   return std::nullopt;
 }

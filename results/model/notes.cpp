@@ -14,11 +14,11 @@ std::vector<RepeatedFailure> repeated_failures(const Report& report) {
   if (!summary.has_repetitions() || summary.runs() == summary.count(Verdict::kPass)) return {};
   std::map<RunKey, RepeatedFailure> runs;
   report.results.for_each([&](const RunResult& result) {
-    if (is_red(result.verdict)) ++runs[key_of(result)].red;
+    if (is_red(result.verdict())) ++runs[key_of(result)].red;
   });
   report.results.for_each([&](const RunResult& result) {
     const auto run = runs.find(key_of(result));
-    if (run != runs.end() && (is_red(result.verdict) || result.verdict == Verdict::kPass)) {
+    if (run != runs.end() && (is_red(result.verdict()) || result.verdict() == Verdict::kPass)) {
       ++run->second.runs;
     }
   });
@@ -38,7 +38,7 @@ std::vector<FixedEntry> fixed_entries(const Report& report) {
   report.results.for_each([&](const RunResult& result) {
     if (!result.known_failure) return;
     const EntryOnVm key{result.known_failure->entry, result.vm};
-    if (result.verdict != Verdict::kPass) {
+    if (result.verdict() != Verdict::kPass) {
       failed.insert(key);
       return;
     }

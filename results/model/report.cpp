@@ -7,10 +7,10 @@
 namespace deoptcheck {
 
 void Summary::add(const RunResult& result) {
-  ++counts_.at(static_cast<size_t>(result.verdict));
-  if (is_known_failure(result)) ++known_.at(static_cast<size_t>(result.verdict));
+  ++counts_.at(static_cast<size_t>(result.verdict()));
+  if (is_known_failure(result)) ++known_.at(static_cast<size_t>(result.verdict()));
   has_repetitions_ |= result.repetition > 0;
-  has_listed_passes_ |= result.known_failure && result.verdict == Verdict::kPass;
+  has_listed_passes_ |= result.known_failure && result.verdict() == Verdict::kPass;
   proven_deopts_ += deoptcheck::proven_deopts(result);
   for (const MethodCoverage& method : result.coverage) {
     sites_reached_ += method.reached;
@@ -41,8 +41,8 @@ int exit_status(const Report& report) {
 
 bool fails_gate(const RunResult& result, const Report& report) {
   if (is_known_failure(result)) return false;
-  if (result.verdict == Verdict::kUnproven) return !report.allow_unproven;
-  return is_red(result.verdict) || result.verdict == Verdict::kError;
+  if (result.verdict() == Verdict::kUnproven) return !report.allow_unproven;
+  return is_red(result.verdict()) || result.verdict() == Verdict::kError;
 }
 
 std::string conclusion(const Report& report) {

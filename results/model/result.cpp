@@ -11,28 +11,10 @@ int64_t proven_deopts(const RunResult& result) {
 }
 
 bool is_known_failure(const RunResult& result) {
-  return result.known_failure && is_red(result.verdict);
+  return result.known_failure && is_red(result.verdict());
 }
 
-RunKey key_of(const RunResult& result) {
-  return {result.case_name,  result.check, result.vm,
-          result.option_set, result.tier,  result.trigger};
-}
-
-RunResult result_named(const RunKey& key) {
-  RunResult names;
-  names.case_name = key.case_name;
-  names.check = key.check;
-  names.vm = key.vm;
-  names.option_set = key.option_set;
-  names.tier = key.tier;
-  names.trigger = key.trigger;
-  return names;
-}
-
-std::string describe(const RunKey& key) {
-  return key.case_name + "  " + describe_run(result_named(key));
-}
+std::string describe(const RunKey& key) { return key.case_name + "  " + describe_run({key}); }
 
 std::string describe(const Deopt& deopt) {
   std::string text = deopt.method;
@@ -43,12 +25,12 @@ std::string describe(const Deopt& deopt) {
   return text;
 }
 
-std::string describe_run(const RunResult& result) {
-  std::string text = result.check.empty() ? "" : abbreviate(result.check, 120) + "  ";
-  if (result.tier) text += fmt::format("{}, {}  ", name_of(result.tier), name_of(result.trigger));
-  text += result.vm;
-  if (!result.option_set.empty()) text += " +" + result.option_set;
-  if (result.repetition > 0) text += fmt::format("  #{}", result.repetition + 1);
+std::string describe_run(const RunName& name) {
+  std::string text = name.check.empty() ? "" : abbreviate(name.check, 120) + "  ";
+  if (name.tier) text += fmt::format("{}, {}  ", name_of(name.tier), name_of(name.trigger));
+  text += name.vm;
+  if (!name.option_set.empty()) text += " +" + name.option_set;
+  if (name.repetition > 0) text += fmt::format("  #{}", name.repetition + 1);
   return text;
 }
 
@@ -62,6 +44,7 @@ std::string explain(const RunResult& result, std::string_view program) {
                         abbreviate(result.actual, kValueBytes));
   }
   if (!result.place.empty()) text += result.place + "\n";
+  for (const std::string& part : result.left_out) text += "not compared: " + part + "\n";
   if (result.repeated_alone) {
     text += *result.repeated_alone ? "it failed again in a VM of its own\n"
                                    : "it did not fail again in a VM of its own\n";

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "results/model/kinds.h"
+#include "results/model/reason.h"
 
 namespace deoptcheck {
 
@@ -39,10 +39,11 @@ struct Deopt {
 // What a sweep did with one method's sites.
 struct MethodCoverage {
   std::string method;
-  int sites = 0;
+  int sites = 0;  // one for each instruction
   int reached = 0;
   int proven = 0;
-  std::map<std::string, int> unproven;  // reached sites, by the reason
+  std::map<SiteMiss, int> unproven;  // of the reached sites
+  int unhooked = 0;                  // sites that got no hook, and so may have been reached too
 
   bool operator==(const MethodCoverage&) const = default;
 };
@@ -55,41 +56,8 @@ struct KnownFailure {
   bool operator==(const KnownFailure&) const = default;
 };
 
-// One check, on one VM, at one tier, under one trigger. A case that could not be read or built has
-// a single result, with no check, tier or trigger.
-struct RunResult {
-  std::string case_name;
-  std::string case_path;
-  std::string check;
-  std::string vm;
-  std::string option_set;
-  std::optional<Tier> tier;
-  std::optional<Trigger> trigger;
-  int repetition = 0;
-
-  Verdict verdict = Verdict::kError;
-  std::string expected;  // JSON text; empty if there is none
-  std::string actual;
-  std::optional<TracingModes> tracing;
-  std::vector<Deopt> deopts;
-  std::vector<MethodCoverage> coverage;
-  std::string message;
-  std::string place;  // where it went wrong, as in "after deoptimizing Graph.link(I)I at bci 31"
-  std::optional<bool> repeated_alone;
-  std::vector<std::string> artifacts;
-  std::string reproduce;
-  std::optional<KnownFailure> known_failure;  // also on a pass, which shows that it is fixed
-  double seconds = 0;
-
-  bool operator==(const RunResult&) const = default;
-};
-
-int64_t proven_deopts(const RunResult& result);
-
-// Red, but listed among the known failures, so it does not fail the gate.
-bool is_known_failure(const RunResult& result);
-
-// What tells a run from the others of its gate. Its repetitions share it.
+// What tells a run from the others of its gate. Its repetitions share it. A case that could not be
+// read or built has a single run, with no check, tier or trigger.
 struct RunKey {
   std::string case_name;
   std::string check;
@@ -100,9 +68,64 @@ struct RunKey {
 
   auto operator<=>(const RunKey&) const = default;  // NOLINT(modernize-use-nullptr): no pointers
 };
-RunKey key_of(const RunResult& result);
-// A result with these names, and no verdict yet.
-RunResult result_named(const RunKey& key);
+
+// One check, on one VM, at one tier, under one trigger.
+struct RunName : RunKey {
+  std::string case_path = {};
+  int repetition = 0;
+
+  bool operator==(const RunName&) const = default;
+};
+
+// What was found out about a failure, for grouping it with its like.
+struct Diagnosis {
+  std::string symptom;   // without what differs from one program or process to the next
+  std::string cured_by;  // a VM option with which the run passes
+  bool at_safepoint = false;
+
+  bool operator==(const Diagnosis&) const = default;
+};
+
+// A run and its verdict, which only the judge and the reader of saved results give, once.
+class RunResult : public RunName {
+ public:
+  RunResult(RunName name, Verdict verdict, std::optional<Reason> reason = std::nullopt)
+      : RunName(std::move(name)), verdict_(verdict), reason_(reason) {}
+
+  Verdict verdict() const { return verdict_; }
+  // None for a pass, or in a file from before reasons were recorded.
+  std::optional<Reason> reason() const { return reason_; }
+
+  std::string expected;  // JSON text; empty if there is none
+  std::string actual;
+  std::optional<TracingModes> tracing;
+  std::vector<Deopt> deopts;
+  std::vector<MethodCoverage> coverage;
+  std::vector<std::string> left_out;  // what differs between sound runs, and was not compared
+  bool one_pass = false;              // a program that was run once, in a VM of its own
+  std::string message;
+  std::string place;  // where it went wrong, as in "after deoptimizing Graph.link(I)I at bci 31"
+  std::optional<Deopt> wrong_after;  // that deoptimization; not saved
+  Diagnosis diagnosis;
+  std::optional<bool> repeated_alone;
+  std::vector<std::string> artifacts;
+  std::string reproduce;
+  std::optional<KnownFailure> known_failure;  // also on a pass, which shows that it is fixed
+  double seconds = 0;
+
+  bool operator==(const RunResult&) const = default;
+
+ private:
+  Verdict verdict_;
+  std::optional<Reason> reason_;
+};
+
+int64_t proven_deopts(const RunResult& result);
+
+// Red, but listed among the known failures, so it does not fail the gate.
+bool is_known_failure(const RunResult& result);
+
+inline const RunKey& key_of(const RunName& name) { return name; }
 
 // As in "escape/graph  link(3)  optimized, sweep  hotspot-17.0.15".
 std::string describe(const RunKey& key);
@@ -111,7 +134,7 @@ std::string describe(const RunKey& key);
 std::string describe(const Deopt& deopt);
 
 // As in "link(3)  optimized, sweep  hotspot-17.0.15".
-std::string describe_run(const RunResult& result);
+std::string describe_run(const RunName& name);
 
 // What, where, and what to type next: the lines below a failure's heading, unindented.
 std::string explain(const RunResult& result, std::string_view program = "deoptcheck");

@@ -51,6 +51,30 @@ Deopt deopt_from(const Json& json) {
           .is_caller = json.value("caller", false)};
 }
 
+Json coverage_json(const MethodCoverage& method) {
+  Json json = {{"method", method.method},
+               {"sites", method.sites},
+               {"reached", method.reached},
+               {"proven", method.proven},
+               {"unproven", Json::object()}};
+  for (const auto& [miss, count] : method.unproven)
+    json["unproven"][std::string(name_of(miss))] = count;
+  if (method.unhooked > 0) json["unhooked"] = method.unhooked;
+  return json;
+}
+
+MethodCoverage coverage_from(const Json& json) {
+  MethodCoverage method{
+      json.at("method"),        json.at("sites"), json.at("reached"), json.at("proven"), {},
+      json.value("unhooked", 0)};
+  for (const auto& [name, count] : json.at("unproven").items()) {
+    const std::optional<SiteMiss> miss = kind_named<SiteMiss>(name);
+    if (!miss) throw InputError("unknown reason for an unproven site \"" + name + '"');
+    method.unproven[*miss] = count;
+  }
+  return method;
+}
+
 std::string text_of(const Json& json, const char* key) {
   return json.contains(key) ? json[key].dump() : "";
 }
@@ -58,16 +82,12 @@ std::string text_of(const Json& json, const char* key) {
 }  // namespace
 
 RunResult result_from_json(const Json& json) {
-  RunResult result;
-  result.case_name = json.at("case");
-  result.case_path = json.value("path", "");
-  result.check = json.value("check", "");
-  result.vm = json.value("vm", "");
-  result.option_set = json.value("optionSet", "");
-  result.tier = optional_kind<Tier>(json, "tier");
-  result.trigger = optional_kind<Trigger>(json, "trigger");
-  result.repetition = json.value("repetition", 0);
-  result.verdict = required_kind<Verdict>(json, "verdict");
+  RunResult result(
+      {{json.at("case"), json.value("check", ""), json.value("vm", ""), json.value("optionSet", ""),
+        optional_kind<Tier>(json, "tier"), optional_kind<Trigger>(json, "trigger")},
+       json.value("path", ""),
+       json.value("repetition", 0)},
+      required_kind<Verdict>(json, "verdict"), optional_kind<Reason>(json, "reason"));
   result.expected = text_of(json, "expected");
   result.actual = text_of(json, "actual");
   if (json.contains("tracing")) {
@@ -78,9 +98,12 @@ RunResult result_from_json(const Json& json) {
     result.deopts.push_back(deopt_from(deopt));
   }
   for (const Json& method : json.value("coverage", Json::array())) {
-    result.coverage.push_back({method.at("method"), method.at("sites"), method.at("reached"),
-                               method.at("proven"), method.at("unproven")});
+    result.coverage.push_back(coverage_from(method));
   }
+  result.left_out = json.value("leftOut", std::vector<std::string>());
+  result.one_pass = json.value("onePass", false);
+  result.diagnosis = {json.value("symptom", ""), json.value("curedBy", ""),
+                      json.value("atSafepoint", false)};
   result.message = json.value("message", "");
   result.place = json.value("place", "");
   if (json.contains("repeatedAlone")) result.repeated_alone = json["repeatedAlone"].get<bool>();
@@ -99,7 +122,8 @@ std::string to_json_text(const RunResult& result) {
   json["tier"] = name_of(result.tier);
   json["trigger"] = name_of(result.trigger);
   if (result.repetition != 0) json["repetition"] = result.repetition;
-  json["verdict"] = name_of(result.verdict);
+  json["verdict"] = name_of(result.verdict());
+  if (result.reason()) json["reason"] = name_of(result.reason());
   if (!result.expected.empty()) json["expected"] = Json::parse(result.expected);
   if (!result.actual.empty()) json["actual"] = Json::parse(result.actual);
   if (const auto& modes = result.tracing) {
@@ -109,14 +133,15 @@ std::string to_json_text(const RunResult& result) {
   json["deopts"] = Json::array();
   for (const Deopt& deopt : result.deopts) json["deopts"].push_back(deopt_json(deopt));
   for (const MethodCoverage& method : result.coverage) {
-    json["coverage"].push_back({{"method", method.method},
-                                {"sites", method.sites},
-                                {"reached", method.reached},
-                                {"proven", method.proven},
-                                {"unproven", method.unproven}});
+    json["coverage"].push_back(coverage_json(method));
   }
   json["message"] = result.message;
   if (!result.place.empty()) json["place"] = result.place;
+  if (!result.left_out.empty()) json["leftOut"] = result.left_out;
+  if (result.one_pass) json["onePass"] = true;
+  if (!result.diagnosis.symptom.empty()) json["symptom"] = result.diagnosis.symptom;
+  if (!result.diagnosis.cured_by.empty()) json["curedBy"] = result.diagnosis.cured_by;
+  if (result.diagnosis.at_safepoint) json["atSafepoint"] = true;
   if (result.repeated_alone) json["repeatedAlone"] = *result.repeated_alone;
   if (!result.artifacts.empty()) json["artifacts"] = result.artifacts;
   if (const auto& known = result.known_failure) {

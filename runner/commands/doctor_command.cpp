@@ -72,10 +72,10 @@ bool examine_vm(const Layout& layout, Settings settings, const fs::path& path) {
       const RunResult result = executor.execute(run);
       const char* success = result.deopts.empty() ? "traces" : "deoptimizes, with proof";
       say(fmt::format("    {:12} {}", name_of(result.tier),
-                      result.verdict == Verdict::kPass
+                      result.verdict() == Verdict::kPass
                           ? success
-                          : fmt::format("{}: {}", name_of(result.verdict), result.message)));
-      is_usable &= result.verdict != Verdict::kError;
+                          : fmt::format("{}: {}", name_of(result.verdict()), result.message)));
+      is_usable &= result.verdict() != Verdict::kError;
     }
     return is_usable;
   } catch (const InputError& error) {

@@ -104,6 +104,7 @@ int run_campaign(FuzzFlags& flags) {
   fuzz::CampaignOptions& options = flags.options;
   options.settings = flags.vms.settings();
   options.selection = flags.plan.selection();
+  options.shard = flags.plan.given_shard();
   if (flags.mutates) options.mutated_cases = flags.plan.cases(layout);
   make_directory(options.out);
   flags.reports.require_writable();

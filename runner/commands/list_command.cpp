@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
+#include "harness/judge/ruling.h"
 #include "runner/commands/commands.h"
 #include "runner/commands/plan_flags.h"
+#include "runner/gate/sharding.h"
 
 namespace deoptcheck::runner {
 namespace {
@@ -12,19 +14,23 @@ struct ListFlags {
 };
 
 int list_plan(const ListFlags& flags) {
-  Selection selection = flags.plan.selection();
-  selection.shard = flags.plan.shard();
+  const Selection selection = flags.plan.selection();
   const Layout layout = Layout::of_this_program();
   Session session(layout, flags.vms.settings());
-  const std::vector<Run> plan = make_plan(flags.plan.cases(layout), session.vms(), selection,
-                                          session.builder(), session.settings().cancelled);
+  std::vector<Run> plan = make_plan(flags.plan.cases(layout), session.vms(), selection,
+                                    session.builder(), session.settings().cancelled);
+  keep_shard(plan, flags.plan.shard());
   int status = plan.empty() ? 2 : 0;
   if (plan.empty()) std::fputs("deoptcheck: no run matches the paths and flags\n", stderr);
   for (const Run& run : plan) {
-    const RunResult result = run.blank_result();
-    std::string line = result.case_name + "  " + describe_run(result);
-    if (run.settled) line += fmt::format("  {}: {}", name_of(result.verdict), result.message);
-    const bool is_bad = run.settled && result.verdict == Verdict::kError;
+    const RunName name = run.name();
+    std::string line = name.case_name + "  " + describe_run(name);
+    bool is_bad = false;
+    if (run.refused) {
+      const RunResult result = judge(name, run.refused->refusal);
+      line += fmt::format("  {}: {}", name_of(result.verdict()), result.message);
+      is_bad = result.verdict() == Verdict::kError;
+    }
     std::fprintf(is_bad ? stderr : stdout, "%s\n", printable(line).c_str());
     if (is_bad) status = 2;
   }

@@ -112,12 +112,13 @@ Selection PlanFlags::selection() const {
   Selection selection = selection_;
   selection.tiers = kinds_in<Tier>(tiers_, "--tier");
   selection.triggers = kinds_in<Trigger>(triggers_, "--trigger");
-  if (!shard_.empty()) selection.shard = parse_shard(shard_);
   return selection;
 }
 
+Shard PlanFlags::given_shard() const { return shard_.empty() ? Shard{} : parse_shard(shard_); }
+
 Shard PlanFlags::shard() const {
-  if (!shard_.empty()) return parse_shard(shard_);
+  if (!shard_.empty()) return given_shard();
   const Shard shard = shard_from_environment().value_or(Shard{});
   if (shard.count > 1) {
     fmt::print(stderr, "deoptcheck: shard {}/{}, as the environment asks\n", shard.index,

@@ -22,6 +22,8 @@ class PlanFlags {
  public:
   void add_to(CLI::App& command);
   Selection selection() const;
+  // From --shard alone.
+  Shard given_shard() const;
   // From --shard, else from the environment.
   Shard shard() const;
   std::vector<CaseLocation> cases(const Layout& layout) const;

@@ -40,7 +40,6 @@ struct RunFlags {
 // The runs of all the shards.
 std::vector<Run> whole_plan(const RunFlags& flags, Selection selection, const Layout& layout,
                             Session& session, const std::optional<Rerun>& rerun) {
-  selection.shard = {};
   selection.allows_unused_names = rerun.has_value();
   if (rerun && !flags.has("--repeat")) selection.repeat = rerun->repeat();
   const std::vector<CaseLocation> cases =
@@ -89,7 +88,7 @@ void run_plan(const RunFlags& flags, Console& console, Report& report) {
   report.plan = plan_hash(plan);
   keep_shard(plan, report.shard);
 
-  for (const Run& run : plan) console.expect(run.blank_result().case_name);
+  for (const Run& run : plan) console.expect(run.name().case_name);
   execute_plan(session, plan, flags.jobs, [&](size_t position, RunResult result) {
     result.known_failure = known.find(result, report.vms);
     report.add(position, result);

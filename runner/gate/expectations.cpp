@@ -32,7 +32,7 @@ std::map<fs::path, CaseAnswers> ask_interpreters(Session& session, const std::ve
   std::map<fs::path, CaseAnswers> answers;
   for (Run run : plan) {
     // A program in a single file has nowhere to keep its output.
-    if (run.settled || !asked.insert(run.check).second ||
+    if (run.refused || !asked.insert(run.check).second ||
         !fs::is_directory(run.prepared->source.path))
       continue;
     CaseAnswers& found = answers[run.prepared->source.path];

@@ -77,7 +77,7 @@ KnownFailures::Entry::Entry(const JsonNode& json) {
 }
 
 // A group's name covers the cases in it, as it does for --filter.
-bool KnownFailures::Entry::names(const RunResult& result, bool ignore_case) const {
+bool KnownFailures::Entry::names(const RunName& result, bool ignore_case) const {
   const auto same = [&](const std::string& own, const std::string& other) {
     return ignore_case ? lowercase(own) == lowercase(other) : own == other;
   };
@@ -108,12 +108,12 @@ KnownFailures::KnownFailures(const JsonNode& file) {
 
 std::optional<KnownFailure> KnownFailures::find(const RunResult& result,
                                                 const std::vector<VmDescription>& vms) const {
-  const bool is_pass = result.verdict == Verdict::kPass;
+  const bool is_pass = result.verdict() == Verdict::kPass;
   const auto vm = std::ranges::find(vms, result.vm, &VmDescription::id);
-  if (vm == vms.end() || !(is_pass || is_red(result.verdict))) return std::nullopt;
+  if (vm == vms.end() || !(is_pass || is_red(result.verdict()))) return std::nullopt;
   for (const Entry& entry : entries_) {
     if (entry.covers(result) && entry.covers(*vm) &&
-        (is_pass || leaves_in(entry.verdicts, std::optional(result.verdict)))) {
+        (is_pass || leaves_in(entry.verdicts, std::optional(result.verdict())))) {
       return entry.label;
     }
   }
@@ -125,7 +125,7 @@ std::vector<std::string> KnownFailures::letter_case_warnings(const std::vector<R
   // For each entry: whether it names a run, and the first that it nearly names.
   std::vector<std::pair<bool, std::string>> found(entries_.size());
   for (size_t at = 0; at < plan.size() && !entries_.empty(); ++at) {
-    const RunResult run = plan[at].blank_result();
+    const RunName run = plan[at].name();
     for (size_t i = 0; i < entries_.size(); ++i) {
       auto& [is_exact, near_miss] = found[i];
       is_exact = is_exact || entries_[i].names(run, /*ignore_case=*/false);

@@ -39,7 +39,7 @@ class KnownFailures {
     std::vector<int> max_version;
 
     explicit Entry(const JsonNode& json);
-    bool names(const RunResult& result, bool ignore_case) const;
+    bool names(const RunName& result, bool ignore_case) const;
     bool covers(const RunResult& result) const;
     bool covers(const VmDescription& described) const;
   };

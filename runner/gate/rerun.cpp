@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/judge/ruling.h"
 #include "results/formats/json_reader.h"
 
 namespace deoptcheck::runner {
@@ -11,11 +12,10 @@ namespace {
 RunKey whole_case(const RunKey& key) { return {key.case_name, "", key.vm, key.option_set, {}, {}}; }
 
 Run vanished_run(const RunKey& key, const VmConfig& vm) {
-  auto result = std::make_shared<RunResult>(result_named(key));
-  result->message = "this run failed before, and the plan no longer has it";
   Run run;
   run.vm = &vm;
-  run.settled = std::move(result);
+  run.refused = std::make_shared<RefusedRun>(RefusedRun{
+      {key}, {Reason::kNotRun, "this run failed before, and the plan no longer has it"}});
   return run;
 }
 
@@ -90,9 +90,10 @@ void Rerun::narrow(std::vector<Run>& plan, const std::vector<VmConfig>& vms, boo
   std::set<RunKey> found;
   std::set<RunKey> bad_cases;
   std::erase_if(plan, [&](const Run& run) {
-    const RunKey key = key_of(run.blank_result());
-    const bool is_bad =
-        run.settled && run.settled->verdict == Verdict::kError && wanted_cases.contains(key);
+    const RunKey key = key_of(run.name());
+    const bool is_bad = run.refused &&
+                        verdict_for(run.refused->refusal.reason) == Verdict::kError &&
+                        wanted_cases.contains(key);
     if (!is_bad && !wanted.contains(key) && !wanted.contains(whole_case(key))) return true;
     if (is_bad) bad_cases.insert(key);
     found.insert({key, whole_case(key)});

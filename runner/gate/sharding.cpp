@@ -54,7 +54,7 @@ std::optional<Shard> shard_from_environment() {
 std::string plan_hash(const std::vector<Run>& plan) {
   Hash hash;
   for (const Run& run : plan) {
-    const RunResult names = run.blank_result();
+    const RunName names = run.name();
     hash.add(fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n", names.case_name, names.check, names.option_set,
                          name_of(names.tier), name_of(names.trigger), names.repetition));
   }

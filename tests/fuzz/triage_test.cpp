@@ -13,12 +13,7 @@ using test::error_of;
 using test::HasSubstr;
 
 RunResult red(Verdict verdict, std::string message, std::string name = "a") {
-  RunResult result;
-  result.case_name = std::move(name);
-  result.vm = "vm";
-  result.tier = Tier::kOptimized;
-  result.trigger = Trigger::kTrap;
-  result.verdict = verdict;
+  RunResult result({{std::move(name), "", "vm", "", Tier::kOptimized, Trigger::kTrap}}, verdict);
   result.message = std::move(message);
   return result;
 }

@@ -7,9 +7,9 @@
 namespace deoptcheck::test {
 
 inline RunResult sample_run(std::string name, Verdict verdict, int repetition = 0) {
-  RunResult result = result_named(
-      {std::move(name), "f(1)", "hotspot-17.0.15", "", Tier::kOptimized, Trigger::kSweep});
-  result.verdict = verdict;
+  RunResult result(
+      {{std::move(name), "f(1)", "hotspot-17.0.15", "", Tier::kOptimized, Trigger::kSweep}},
+      verdict);
   result.repetition = repetition;
   result.reproduce = "deoptcheck run " + result.case_name;
   return result;
@@ -47,7 +47,7 @@ inline std::vector<RunResult> random_runs(uint64_t seed, size_t count) {
     result.tracing = TracingModes{};
     result.deopts.push_back({"A.f(I)I", 3, Tier::kOsr, 2, "log", "null_check", "A.g()V", "A.java",
                              7, random.below(2) == 0});
-    result.coverage.push_back({"A.f(I)I", 9, 5, 4, {{"not compiled", 1}}});
+    result.coverage.push_back({"A.f(I)I", 9, 5, 4, {{SiteMiss::kNotCompiled, 1}}, 2});
     result.place = "in warm-up";
     result.repeated_alone = true;
     result.artifacts = {"/a/run.trace"};

@@ -21,7 +21,8 @@ std::string awkward_text(Random& random) {
 }
 
 RunResult random_result(Random& random) {
-  RunResult result;
+  const auto verdict = static_cast<Verdict>(random.below(kNames<Verdict>.size()));
+  RunResult result({}, verdict, static_cast<Reason>(random.below(kNames<Reason>.size())));
   result.case_name = awkward_text(random);
   result.check = awkward_text(random);
   result.vm = "hotspot-17";
@@ -30,13 +31,12 @@ RunResult random_result(Random& random) {
     result.trigger = static_cast<Trigger>(random.below(kNames<Trigger>.size()));
     result.tracing = TracingModes{0, static_cast<int>(random.below(3)), 0};
   }
-  result.verdict = static_cast<Verdict>(random.below(kNames<Verdict>.size()));
   result.expected = std::to_string(static_cast<int64_t>(random.next()));
   result.actual = random.below(2) == 0 ? "" : "[-0.0,\"NaN\",null]";
   for (uint64_t i = random.below(3); i > 0; --i) {
     result.deopts.push_back({"A.f()V", static_cast<int>(random.below(99)), Tier::kOsr, 2, "vm-log",
                              awkward_text(random), "", "A.java", 3, random.below(2) == 0});
-    result.coverage.push_back({awkward_text(random), 9, 8, 6, {{"after a trap", 2}}});
+    result.coverage.push_back({awkward_text(random), 9, 8, 6, {{SiteMiss::kTrapped, 2}}});
   }
   result.message = awkward_text(random);
   if (random.below(2) == 0) result.repeated_alone = random.below(2) == 0;
@@ -45,14 +45,7 @@ RunResult random_result(Random& random) {
 }
 
 RunResult result_with(Verdict verdict, Tier tier = Tier::kOptimized, const char* vm = "a") {
-  RunResult result;
-  result.case_name = "case";
-  result.check = "f()";
-  result.vm = vm;
-  result.tier = tier;
-  result.trigger = Trigger::kSweep;
-  result.verdict = verdict;
-  return result;
+  return {{{"case", "f()", vm, "", tier, Trigger::kSweep}}, verdict};
 }
 
 Report report_of(const std::vector<RunResult>& results) {
@@ -100,7 +93,7 @@ TEST(ResultStore, GivesResultsInPlanOrderAlsoFromDisk) {
   Random(2).shuffle(order);
   ResultStore store;
   for (const size_t position : order) {
-    RunResult result;
+    RunResult result({}, Verdict::kPass);
     result.message = std::string(kMiB / 4, 'x');
     result.check = std::to_string(position);
     store.put(2 * position, result);
@@ -132,7 +125,7 @@ TEST(Reports, StayWellFormedWhateverTheText) {
 }
 
 TEST(Reports, TheGeneratedCallerIsNotAProvenDeopt) {
-  RunResult result;
+  RunResult result({}, Verdict::kPass);
   result.deopts.resize(2);
   result.deopts[0].count = 3;
   result.deopts[1].is_caller = true;

@@ -3,17 +3,19 @@
 #include <fmt/format.h>
 
 #include "harness/host/execute/requests.h"
+#include "harness/judge/ruling.h"
 
 namespace deoptcheck {
 
 RunResult Executor::execute(const Run& run) {
   const auto start = std::chrono::steady_clock::now();
-  RunResult result = run.blank_result();
+  RunResult result = run.refused ? judge(run.name(), run.refused->refusal)
+                                 : RunResult(run.name(), Verdict::kError);
   result.reproduce = reproduce_command(run, session_.settings());
   try {
-    if (!run.settled) decide(run, result);
+    if (!run.refused) decide(run, result);
   } catch (const std::runtime_error& error) {
-    result.verdict = Verdict::kError;
+    result = RunResult(run.name(), Verdict::kError);
     result.message = fmt::format("{}: {}", run.prepared->source.path.string(), error.what());
   }
   const auto elapsed = std::chrono::steady_clock::now() - start;
@@ -32,13 +34,15 @@ void Executor::decide(const Run& run, RunResult& result) {
                                    ? reference->unsupported
                                    : reference->cannot_repeat;
   if (!why_not.empty()) {
-    result.verdict = Verdict::kSkipped;
+    result = RunResult(run.name(), Verdict::kSkipped);
+    result.reproduce = reproduce_command(run, session_.settings());
     result.message = why_not;
     return;
   }
 
   if (hung_at_first_call(run)) {
-    result.verdict = Verdict::kTimeout;
+    result = RunResult(run.name(), Verdict::kTimeout);
+    result.reproduce = reproduce_command(run, session_.settings());
     result.message = "not made: in an earlier run, the first call hung in the interpreter";
     return;
   }
@@ -61,7 +65,8 @@ void Executor::decide(const Run& run, RunResult& result) {
   }
 
   const Judgement& judgement = first.judgement;
-  result.verdict = judgement.verdict;
+  result = RunResult(run.name(), judgement.verdict);
+  result.reproduce = reproduce_command(run, session_.settings());
   result.message = judgement.message;
   result.place = judgement.place;
   result.expected = judgement.expected;
@@ -71,17 +76,18 @@ void Executor::decide(const Run& run, RunResult& result) {
     result.deopts = std::move(observed->deopts);
     result.coverage = std::move(observed->coverage);
   }
-  if (result.verdict == Verdict::kError) {
+  if (result.verdict() == Verdict::kError) {
     result.message = run.prepared->source.path.string() + ": " + result.message;
   }
-  if (Target& target = worker->target(); is_red(result.verdict) && !target.name().empty()) {
+  if (Target& target = worker->target(); is_red(result.verdict()) && !target.name().empty()) {
     target.require_health();
     result.message += "\non " + target.name();
   }
-  if (!is_failure(result.verdict)) return session_.give_back(std::move(worker), worker_owner(run));
+  if (!is_failure(result.verdict()))
+    return session_.give_back(std::move(worker), worker_owner(run));
 
   const std::optional<Position>& stop = first.reply.position;
-  if (result.verdict == Verdict::kTimeout && stop && stop->phase == Phase::kInterpreted &&
+  if (result.verdict() == Verdict::kTimeout && stop && stop->phase == Phase::kInterpreted &&
       stop->call == 1) {
     const std::lock_guard lock(mutex_);
     hung_.emplace(run.vm, run.check);

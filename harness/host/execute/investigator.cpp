@@ -29,17 +29,17 @@ void Investigator::investigate(const Run& run, const Reference& reference, const
                                bool was_alone, RunResult& result) {
   const std::optional<Position>& wrong_call = failed.judgement.wrong_call;
   if (wrong_call && references_.disagrees_with_itself(run, reference, wrong_call->call)) {
-    result.verdict = Verdict::kError;
+    result = RunResult(run.name(), Verdict::kError);
     result.message = nondeterministic(run);
     return;
   }
   if (wrong_call && wrong_call->phase != Phase::kInterpreted && run.prepared->source.is_program &&
       run.check->entry.catches_out_of_memory) {
-    result.verdict = Verdict::kError;
+    result = RunResult(run.name(), Verdict::kError);
     result.message = fmt::format(
-        "{}: {}, but the program is nondeterministic: it catches OutOfMemoryError, and compiled "
+        "{}: the program is nondeterministic: it catches OutOfMemoryError, and compiled "
         "code may free what the interpreter keeps",
-        run.prepared->source.path.string(), result.message);
+        run.prepared->source.path.string());
     return;
   }
   if (!session_.settings().diagnoses) return;

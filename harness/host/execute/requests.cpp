@@ -79,12 +79,12 @@ Launch launch_for(const Run& run, const Session& session) {
 }
 
 std::string reproduce_command(const Run& run, const Settings& settings) {
-  const RunResult names = run.blank_result();
+  const RunName names = run.name();
   std::string command = "deoptcheck run " + shell_quote(names.case_path);
   const auto add = [&](std::string_view flag, const std::string& value) {
     command += fmt::format(" {}{}", flag, shell_quote(value));
   };
-  if (!run.settled) {
+  if (!run.refused) {
     if (run.prepared->checks.size() > 1) add("--check ", names.check);
     command += fmt::format(" --tier {} --trigger {} --seed {}", name_of(names.tier),
                            name_of(names.trigger), seed_of(run, settings));

@@ -44,8 +44,8 @@ std::string unmet_requirement(const Requirements& needs, const VmIdentity& vm, i
   return "";
 }
 
-RunResult result_for(const std::string& name, const fs::path& path, const VmConfig& vm) {
-  RunResult result;
+RunName name_for(const std::string& name, const fs::path& path, const VmConfig& vm) {
+  RunName result;
   result.case_name = name;
   std::error_code stays_empty;
   result.case_path = fs::absolute(path, stays_empty).lexically_normal().string();
@@ -65,26 +65,27 @@ class Planner {
       source = read_case(location, !vm.install.dexer.empty());
       std::string unmet =
           unmet_requirement(source.requirements, vm.identity, builder_.newest_release());
-      if (unmet.empty()) unmet = source.unsupported;
-      if (!unmet.empty()) return settle(location, vm, Verdict::kSkipped, unmet);
+      if (!unmet.empty()) return refuse(location, vm, Reason::kRequirement, unmet);
+      if (!source.unsupported.empty())
+        return refuse(location, vm, Reason::kUnsupported, source.unsupported);
       BuiltCase built = builder_.build(source, vm.identity.release, vm.install.dexer);
       unmet = built.manifest.art_test.unmet();
-      if (!unmet.empty()) return settle(location, vm, Verdict::kSkipped, unmet);
+      if (!unmet.empty()) return refuse(location, vm, Reason::kUnsupported, unmet);
       if (built.manifest.release > vm.identity.release) {
-        return settle(location, vm, Verdict::kSkipped,
+        return refuse(location, vm, Reason::kVmLacks,
                       fmt::format("the class files require Java {}", built.manifest.release));
       }
       add_runs(std::make_shared<PreparedCase>(prepare(source, std::move(built))), vm);
     } catch (const std::exception& error) {
       const std::string need = need_of_libcore(source, error.what());
-      if (!need.empty()) return settle(location, vm, Verdict::kSkipped, need);
-      settle(location, vm, Verdict::kError, error.what());
+      if (!need.empty()) return refuse(location, vm, Reason::kUnsupported, need);
+      refuse(location, vm, Reason::kBadCase, error.what());
     }
   }
 
   // A misspelt name beside a good one would leave its runs out of a green gate.
   void refuse_unused_names(const std::vector<CaseLocation>& cases) const {
-    if (planned_ == 0) return;
+    if (runs_.empty()) return;
     for (const std::string& glob : selection_.case_globs) {
       if (std::ranges::none_of(cases, [&](const auto& one) { return matches_case(glob, one); }))
         throw InputError(fmt::format(R"(--filter: "{}" matches no case)", glob));
@@ -124,36 +125,29 @@ class Planner {
       }
     }
     for (Run& run : found) {
-      for (; run.repetition < selection_.repeat; ++run.repetition) add_if_in_shard(run);
+      for (; run.repetition < selection_.repeat; ++run.repetition) runs_.push_back(run);
     }
   }
 
-  void settle(const CaseLocation& location, const VmConfig& vm, Verdict verdict,
+  void refuse(const CaseLocation& location, const VmConfig& vm, Reason reason,
               const std::string& message) {
-    auto result = std::make_shared<RunResult>(result_for(location.name, location.path, vm));
     knows_every_check_ = false;
-    result->verdict = verdict;
-    result->message = message;
-    add_if_in_shard({&vm, nullptr, nullptr, {}, 0, std::move(result)});
-  }
-
-  void add_if_in_shard(const Run& run) {
-    if (planned_++ % selection_.shard.count == selection_.shard.index) runs_.push_back(run);
+    const RefusedRun refused{name_for(location.name, location.path, vm), {reason, message}};
+    runs_.push_back({&vm, nullptr, nullptr, {}, 0, std::make_shared<RefusedRun>(refused)});
   }
 
   const Selection& selection_;
   CaseBuilder& builder_;
   std::vector<Run> runs_;
-  int64_t planned_ = 0;
   std::set<std::string> seen_checks_;
   bool knows_every_check_ = true;
 };
 
 }  // namespace
 
-RunResult Run::blank_result() const {
-  if (settled) return *settled;
-  RunResult result = result_for(prepared->source.name, prepared->source.path, *vm);
+RunName Run::name() const {
+  if (refused) return refused->name;
+  RunName result = name_for(prepared->source.name, prepared->source.path, *vm);
   result.check = check->name;
   result.tier = combination.tier;
   result.trigger = combination.trigger;

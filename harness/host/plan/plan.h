@@ -7,6 +7,7 @@
 #include "harness/host/plan/combinations.h"
 #include "harness/host/target/vm_install.h"
 #include "harness/model/messages.h"
+#include "harness/model/refusal.h"
 #include "results/model/report.h"
 
 namespace deoptcheck {
@@ -27,8 +28,13 @@ struct Selection {
   std::vector<Tier> tiers;
   std::vector<Trigger> triggers;
   int repeat = 1;
-  Shard shard;
   bool allows_unused_names = false;  // for a list of cases that has been narrowed already
+};
+
+// A case that is bad, or that the VM cannot run.
+struct RefusedRun {
+  RunName name;
+  Refusal refusal;
 };
 
 struct Run {
@@ -37,11 +43,10 @@ struct Run {
   const PreparedCheck* check = nullptr;
   Combination combination{};
   int repetition = 0;
-  // In place of all the above, for a case that is bad or that the VM cannot run.
-  std::shared_ptr<const RunResult> settled;
+  // In place of all the above but the VM.
+  std::shared_ptr<const RefusedRun> refused;
 
-  // The result's names, without a verdict unless it is settled.
-  RunResult blank_result() const;
+  RunName name() const;
 };
 
 // Reads and builds the cases. A bad one becomes an error among the runs. Planning ends early once

@@ -18,14 +18,7 @@ constexpr double kShareOfStallLimit = 1.0 / 200;
 constexpr double kShareOwedToCode = 0.1;
 
 // What became of a reached site. Empty once it is proven.
-using Fate = std::string_view;
-constexpr Fate kOverBudget = "left out by the budget";
-constexpr Fate kOutOfTime = "left out for time";
-constexpr Fate kNotCompiled = "not compiled";
-constexpr Fate kTrapped = "after a trap";
-constexpr Fate kNotInOsr = "outside OSR code";
-constexpr Fate kNotVisited = "not visited again";
-constexpr Fate kNoEvidence = "without evidence";
+using Fate = std::optional<SiteMiss>;
 
 class Sweep {
  public:
@@ -57,7 +50,7 @@ class Sweep {
         all.push_back({method.full_name(), hooks, 0, 0, {}});
       }
       ++all.back().reached;
-      ++(fate.empty() ? all.back().proven : all.back().unproven[std::string(fate)]);
+      ++(fate ? all.back().unproven[*fate] : all.back().proven);
     }
     return all;
   }
@@ -83,7 +76,7 @@ class Sweep {
     const MethodInfo* last = nullptr;
     for (int site = kCallerSite + 1; site < std::ssize(visits_); ++site) {
       if (visits_[site] == 0) continue;
-      fates_[site] = kOverBudget;
+      fates_[site] = SiteMiss::kOverBudget;
       const MethodInfo* method = &index_.method_of_site(site);
       if (std::exchange(last, method) != method) survey_.own_methods.push_back(method);
     }
@@ -108,7 +101,7 @@ class Sweep {
     for (const int site : sites) {
       if (groups.empty() || groups.back().size() == size) groups.emplace_back();
       groups.back().push_back(site);
-      fates_[site] = kOutOfTime;
+      fates_[site] = SiteMiss::kOutOfTime;
     }
     trial_.random().shuffle(groups);
     return groups;
@@ -120,7 +113,7 @@ class Sweep {
     const MethodInfo* body =
         index_.find(index_.manifest().entry_class + '.' + entry.name + entry.descriptor);
     const auto first = body == nullptr ? fates_.end() : fates_.find(body->first_site);
-    if (first == fates_.end() || first->second != kOverBudget) return;
+    if (first == fates_.end() || first->second != SiteMiss::kOverBudget) return;
     std::vector<int> group = {first->first};
     trial_.load(Variant::kSweep, group);
     trial_.call(Phase::kInterpreted);
@@ -153,20 +146,20 @@ class Sweep {
     ++firings_;
     const Testimony testimony = trial_.fire(site, visit);
     Fate& fate = fates_[site];
-    if (!fate.empty()) fate = fate_of(site, testimony, body);
+    if (fate) fate = fate_of(site, testimony, body);
     body.restore_after(testimony);
     if (is_busy_) trial_.driver().set_hook_compiled(true);
   }
 
   Fate fate_of(int site, const Testimony& testimony, const CompiledBody& body) const {
     const bool is_osr = request_.tier == Tier::kOsr;
-    if (!is_osr && !body.is_compiled(index_.method_of_site(site))) return kNotCompiled;
+    if (!is_osr && !body.is_compiled(index_.method_of_site(site))) return SiteMiss::kNotCompiled;
     for (const OwnDeopt& own : testimony.proven) {
       if (own.site == site && own.deopt.from == request_.tier) return {};
     }
-    if (testimony.traces == 0) return kNotVisited;
-    if (!testimony.before_start.empty()) return kTrapped;
-    return is_osr ? kNotInOsr : kNoEvidence;
+    if (testimony.traces == 0) return SiteMiss::kNotVisited;
+    if (!testimony.before_start.empty()) return SiteMiss::kTrapped;
+    return is_osr ? SiteMiss::kNotInOsr : SiteMiss::kNoEvidence;
   }
 
   bool must_stop() const {

@@ -1,0 +1,118 @@
+#pragma once
+
+#include "results/model/kinds.h"
+
+namespace deoptcheck {
+
+// Why a run did not pass. docs/verdicts.md explains each.
+enum class Reason {
+  // Ruled out, or lacking: the run is skipped.
+  kRequirement,
+  kRuledOut,
+  kVmLacks,
+  kUnsupported,
+  kListed,
+  kBuiltOnly,
+  // A miss: skipped beside the case's proofs, and otherwise unproven.
+  kHereNotReached,
+  kNoTrap,
+  kTrappedEarly,
+  kUnlogged,
+  kNoToggle,
+  kNoSafepoint,
+  kNoOsrFrame,
+  kNoHooks,
+  kTooSlowToSweep,
+  kNotCaught,
+  // Unproven.
+  kNotCompiled,
+  kStayedCompiled,
+  kNoEvidence,
+  // The VM did wrong.
+  kWrongOutcome,
+  kWrongMode,
+  kBadTrace,
+  kNoRecovery,
+  kSamplingDeoptimized,
+  kBuildFailed,
+  kCrashed,
+  kExited,
+  kHung,
+  // Errors.
+  kBadCase,
+  kFailsInInterpreter,
+  kUnstable,
+  kTooSlow,
+  kHeapFull,
+  kObjectDeath,
+  kJitOff,
+  kKilled,
+  kSetUp,
+  kTraceTooLong,
+  kNotRun,
+};
+
+template <>
+inline constexpr auto kNames<Reason> = std::to_array<std::string_view>({"requirement",
+                                                                        "ruled-out",
+                                                                        "vm-lacks",
+                                                                        "unsupported",
+                                                                        "listed",
+                                                                        "built-only",
+                                                                        "here-not-reached",
+                                                                        "no-trap",
+                                                                        "trapped-early",
+                                                                        "unlogged",
+                                                                        "no-toggle",
+                                                                        "no-safepoint",
+                                                                        "no-osr-frame",
+                                                                        "no-hooks",
+                                                                        "too-slow-to-sweep",
+                                                                        "not-caught",
+                                                                        "not-compiled",
+                                                                        "stayed-compiled",
+                                                                        "no-evidence",
+                                                                        "wrong-outcome",
+                                                                        "wrong-mode",
+                                                                        "bad-trace",
+                                                                        "no-recovery",
+                                                                        "sampling-deoptimized",
+                                                                        "build-failed",
+                                                                        "crashed",
+                                                                        "exited",
+                                                                        "hung",
+                                                                        "bad-case",
+                                                                        "fails-in-interpreter",
+                                                                        "unstable",
+                                                                        "too-slow",
+                                                                        "heap-full",
+                                                                        "object-death",
+                                                                        "jit-off",
+                                                                        "killed",
+                                                                        "set-up",
+                                                                        "trace-too-long",
+                                                                        "not-run"});
+static_assert(kNames<Reason>.size() == static_cast<size_t>(Reason::kNotRun) + 1);
+
+// Why a sweep did not prove a site that it reached.
+enum class SiteMiss {
+  kOverBudget,
+  kOutOfTime,
+  kNotCompiled,
+  kTrapped,
+  kNotInOsr,
+  kNotVisited,
+  kNoEvidence,
+};
+
+template <>
+inline constexpr auto kNames<SiteMiss> = std::to_array<std::string_view>(
+    {"left out by the budget", "left out for time", "not compiled", "after a trap",
+     "outside OSR code", "not visited again", "without evidence"});
+
+// Whether the harness chose not to try the site.
+constexpr bool is_left_out(SiteMiss miss) {
+  return miss == SiteMiss::kOverBudget || miss == SiteMiss::kOutOfTime;
+}
+
+}  // namespace deoptcheck
