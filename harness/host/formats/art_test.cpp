@@ -185,9 +185,13 @@ void read_art_expectations(Case& read, bool for_art) {
   // Where stdout is not simply the expected file, the interpreter's decides.
   if (fs::exists(read.path / "check")) {
     read.expected_stdout.reset();
-  } else if (!read.expected_stdout && fs::exists(read.path / "expected.txt") &&
-             !any_source_has(read, "System.err") && !any_source_has(read, "printStackTrace")) {
-    read.expected_stdout = decode_text(read_file(read.path / "expected.txt", kMaxStdoutBytes));
+    read.expected_stderr.reset();
+    read.expected_stdout_file.clear();
+  } else if (!read.expected_stdout && fs::exists(read.path / "expected.txt")) {
+    read.expected_stdout_file.clear();
+    if (any_source_has(read, "System.err") || any_source_has(read, "printStackTrace")) return;
+    read.expected_stdout_file = read.path / "expected.txt";
+    read.expected_stdout = decode_text(read_file(read.expected_stdout_file, kMaxStdoutBytes));
   }
 }
 

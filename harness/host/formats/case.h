@@ -48,6 +48,8 @@ struct Case {
   std::vector<fs::path> class_path;
   std::vector<fs::path> compile_only;
 
+  bool has_smali = false;  // in smali/ or smali-multidex/, which only ART can run
+
   bool is_art_test = false;
   // Such a test may have a second jar, NAME-ex.jar, which it loads itself.
   bool has_extra_jar = false;
@@ -61,6 +63,9 @@ struct Case {
   bool is_program = false;
   std::vector<std::string> program_args;
   std::optional<std::string> expected_stdout;
+  std::optional<std::string> expected_stderr;
+  // Where expected_stdout is kept, or would be. Empty if the case has no place for stdout alone.
+  fs::path expected_stdout_file;
 
   std::vector<Check> checks;
   TracingModes tracing;

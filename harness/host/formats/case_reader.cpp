@@ -158,13 +158,20 @@ void read_directory(Case& read, bool for_art) {
     throw InputError(read.path.string() + ": has src/, but neither case.json nor src/Main.java");
   }
 
+  read.has_smali = !files_below(read.path / "smali", {".smali"}).empty() ||
+                   !files_below(read.path / "smali-multidex", {".smali"}).empty();
   if (read.source_layers.empty() && read.class_path.empty() && read.unsupported.empty() &&
-      !fs::is_directory(read.path / "smali")) {
+      !read.has_smali) {
     throw InputError((read.path / "src").string() + ": no Java sources are there");
   }
-  const fs::path expected = read.path / "expected-stdout.txt";
-  if (read.is_program && fs::exists(fs::symlink_status(expected))) {
-    read.expected_stdout = decode_text(read_file(expected, kMaxStdoutBytes));
+  if (read.is_program) {
+    const auto text_of = [](const fs::path& file) -> std::optional<std::string> {
+      if (!fs::exists(fs::symlink_status(file))) return {};
+      return decode_text(read_file(file, kMaxStdoutBytes));
+    };
+    read.expected_stdout_file = read.path / "expected-stdout.txt";
+    read.expected_stdout = text_of(read.expected_stdout_file);
+    read.expected_stderr = text_of(read.path / "expected-stderr.txt");
   }
   if (read.is_art_test) read_art_expectations(read, for_art);
 }
