@@ -11,6 +11,7 @@
 
 #include "support/error.h"
 #include "support/files.h"
+#include "support/inflow.h"
 #include "support/text.h"
 
 namespace deoptcheck {
@@ -113,9 +114,14 @@ CommandOutput run_command(Command command) {
   ChildProcess child(command);
   output.write_end.reset();
 
-  std::string text;
-  while (read_some(output.read_end.get(), text)) text.resize(std::min(text.size(), 64 * kMiB));
-  return {child.wait(), std::move(text)};
+  Inflow printed{std::move(output.read_end)};
+  const auto drop_excess = [&] {
+    printed.text.resize(std::min(printed.text.size(), 64 * kMiB));
+    return false;
+  };
+  read_until({&printed},
+             {.is_done = drop_excess, .writer_has_ended = [&] { return child.has_ended(); }});
+  return {child.wait(), std::move(printed.text)};
 }
 
 std::optional<fs::path> find_on_path(const std::string& program) {

@@ -2,31 +2,16 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
-
-#include <array>
 
 #include "harness/host/execute/worker.h"
 #include "runner/gate/interrupt.h"
 #include "support/files.h"
+#include "support/inflow.h"
 
 namespace deoptcheck::run_test {
 namespace {
 
 constexpr size_t kMostOutputMiB = 64;
-
-// False if neither pipe had anything.
-bool read_either(std::array<Fd, 2>& pipes, int milliseconds, Captured& captured) {
-  std::array<pollfd, 2> ends = {{{pipes[0].get(), POLLIN, 0}, {pipes[1].get(), POLLIN, 0}}};
-  if (::poll(ends.data(), ends.size(), milliseconds) <= 0) return false;
-  if (ends[0].revents != 0 && !read_some(pipes[0].get(), captured.out)) pipes[0].reset();
-  if (ends[1].revents != 0 && !read_some(pipes[1].get(), captured.err)) pipes[1].reset();
-  return true;
-}
-
-bool is_over_limit(const Captured& captured) {
-  return captured.out.size() + captured.err.size() > kMostOutputMiB * kMiB;
-}
 
 }  // namespace
 
@@ -48,16 +33,24 @@ void capture(Command command, const Listening& listening, Captured& captured) {
   out.write_end.reset();
   err.write_end.reset();
 
-  std::array<Fd, 2> pipes = {std::move(out.read_end), std::move(err.read_end)};
-  while (!process.has_ended() && captured.cut_short.empty()) {
-    read_either(pipes, pipes[0] || pipes[1] ? 100 : 1, captured);
+  Inflow printed{.fd = std::move(out.read_end), .text = std::move(captured.out)};
+  Inflow errors{.fd = std::move(err.read_end), .text = std::move(captured.err)};
+  const auto is_over_limit = [&] {
     if (runner::stop_requested()) throw Cancelled();
-    if (std::chrono::steady_clock::now() > listening.deadline) captured.cut_short = "timed out";
-    if (is_over_limit(captured))
-      captured.cut_short = fmt::format("printed more than {} MiB", kMostOutputMiB);
+    return printed.text.size() + errors.text.size() > kMostOutputMiB * kMiB;
+  };
+  const ReadEnd end =
+      read_until({&printed, &errors}, {.is_done = is_over_limit,
+                                       .writer_has_ended = [&] { return process.has_ended(); },
+                                       .deadline = listening.deadline});
+  if (end == ReadEnd::kDeadline) captured.cut_short = "timed out";
+  if (end == ReadEnd::kDone) {
+    captured.cut_short = fmt::format("printed more than {} MiB", kMostOutputMiB);
   }
   captured.status = process.kill();
-  while (!is_over_limit(captured) && read_either(pipes, 0, captured)) continue;
+  read_pending({&printed, &errors});
+  captured.out = std::move(printed.text);
+  captured.err = std::move(errors.text);
 }
 
 }  // namespace deoptcheck::run_test

@@ -2,12 +2,11 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
 
 #include <algorithm>
 
 #include "support/error.h"
-#include "support/fd.h"
+#include "support/inflow.h"
 #include "support/text.h"
 
 namespace deoptcheck {
@@ -26,18 +25,14 @@ std::string run_adb_program(std::vector<std::string> argv, int seconds, const st
                     .descriptors = {{0, no_input.get()}, {1, sink}, {2, sink}},
                     .own_process_group = true});
   pipe.write_end.reset();
-  std::string text;
-  for (int silent_seconds = 0;;) {
-    pollfd end{pipe.read_end.get(), POLLIN, 0};
-    if (::poll(&end, 1, 1000) > 0) {
-      if (!read_some(end.fd, text)) break;
-    } else if (adb.has_ended()) {
-      // The server that it started may have kept the pipe.
-      break;
-    } else if (++silent_seconds == seconds) {
-      throw InputError(fmt::format("{}: no answer for {} s", who, seconds));
-    }
+  Inflow answer{std::move(pipe.read_end)};
+  // The server that adb starts may keep the pipe open.
+  const ReadEnd end = read_until({&answer}, {.writer_has_ended = [&] { return adb.has_ended(); },
+                                             .silence = std::chrono::seconds(seconds)});
+  if (end == ReadEnd::kSilence) {
+    throw InputError(fmt::format("{}: no answer for {} s", who, seconds));
   }
+  const std::string& text = answer.text;
   const ExitStatus status = adb.wait();
   if (status.ok()) return text;
   throw InputError(

@@ -1,7 +1,6 @@
 #include "harness/host/target/adb_target.h"
 
 #include <fmt/format.h>
-#include <poll.h>
 #include <sys/socket.h>
 #include <sys/utsname.h>
 
@@ -15,6 +14,7 @@
 #include "harness/model/worker_files.h"
 #include "support/error.h"
 #include "support/hash.h"
+#include "support/inflow.h"
 #include "support/text.h"
 
 namespace deoptcheck {
@@ -22,7 +22,7 @@ namespace {
 
 using Arguments = std::vector<std::string>;
 
-constexpr int kKeeperMilliseconds = 30'000;
+constexpr std::chrono::seconds kKeeperSilence{30};
 
 std::string device_script(const Layout& layout) {
   // Old versions of adbd take no command of more than 4 KiB.
@@ -32,11 +32,6 @@ std::string device_script(const Layout& layout) {
     if (!line.starts_with('#')) script += std::string(trim(line)) + '\n';
   }
   return script;
-}
-
-bool read_within(int fd, int milliseconds, std::string& text) {
-  pollfd end{fd, POLLIN, 0};
-  return ::poll(&end, 1, milliseconds) > 0 && read_some(fd, text);
 }
 
 class AdbTarget : public Target {
@@ -50,9 +45,8 @@ class AdbTarget : public Target {
   }
 
   ~AdbTarget() override {
-    ::shutdown(keeper_link_.get(), SHUT_WR);
-    std::string ignored;
-    while (!is_lost_ && read_within(keeper_link_.get(), kKeeperMilliseconds, ignored)) continue;
+    ::shutdown(keeper_link_.fd.get(), SHUT_WR);
+    if (!is_lost_) read_until({&keeper_link_}, {.silence = kKeeperSilence});
   }
 
   std::string name() const override { return "adb:" + serial_; }
@@ -171,11 +165,12 @@ class AdbTarget : public Target {
     directory_ /= fmt::format("deoptcheck-{:08x}", std::random_device()());
     auto [ours, theirs] = make_socket_pair();
     keeper_.emplace(shell_command({"keep_directory", directory_}, theirs.get(), theirs.get()));
-    keeper_link_ = std::move(ours);
+    keeper_link_.fd = std::move(ours);
     theirs.reset();
-    std::string answer;
-    while (!answer.ends_with("ready\n")) {
-      if (read_within(keeper_link_.get(), kKeeperMilliseconds, answer)) continue;
+    const std::string& answer = keeper_link_.text;
+    const auto is_ready = [&] { return answer.ends_with("ready\n"); };
+    if (read_until({&keeper_link_}, {.is_done = is_ready, .silence = kKeeperSilence}) !=
+        ReadEnd::kDone) {
       fail(fmt::format("cannot make {}: {}", directory_.string(), trim(answer)));
     }
   }
@@ -187,7 +182,7 @@ class AdbTarget : public Target {
   fs::path directory_;
 
   std::optional<ChildProcess> keeper_;
-  Fd keeper_link_;
+  Inflow keeper_link_;
 
   std::mutex staging_mutex_;
   std::map<fs::path, std::string> staged_;
