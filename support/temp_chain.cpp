@@ -78,11 +78,6 @@ fs::path create_temp_directory(const std::vector<fs::path>& chain, const std::st
 }
 
 TempDirectory::TempDirectory(const std::string& prefix, const std::vector<fs::path>& chain)
-    : path_(fs::absolute(create_temp_directory(chain, prefix))) {}
-
-TempDirectory::~TempDirectory() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
+    : path_(create_temp_directory(chain, prefix)), janitor_(path_) {}
 
 }  // namespace deoptcheck

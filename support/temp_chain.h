@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "support/files.h"
+#include "support/janitor.h"
 
 namespace deoptcheck {
 
@@ -25,20 +26,19 @@ TempFile create_temp_file(const std::vector<fs::path>& chain, const std::string&
                           const std::string& suffix);
 fs::path create_temp_directory(const std::vector<fs::path>& chain, const std::string& prefix);
 
-// A temporary directory that goes, with all that it holds, when this object does.
+// A temporary directory that goes, with all that it holds, when this object does or the process is
+// killed.
 class TempDirectory {
  public:
   explicit TempDirectory(const std::string& prefix,
                          const std::vector<fs::path>& chain = temp_chain());
-  ~TempDirectory();
-  TempDirectory(const TempDirectory&) = delete;
-  TempDirectory& operator=(const TempDirectory&) = delete;
 
   // Absolute.
   const fs::path& path() const { return path_; }
 
  private:
   fs::path path_;
+  Janitor janitor_;
 };
 
 }  // namespace deoptcheck

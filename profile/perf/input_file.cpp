@@ -41,7 +41,7 @@ InputFile::InputFile(const fs::path& path) : name_(path.string()) {
   if (::stat(path.c_str(), &status) != 0) fail("cannot read: " + describe_errno(errno));
   // The files of /proc are regular, and claim to be empty.
   if (!S_ISREG(status.st_mode) || status.st_size == 0) {
-    *this = InputFile(name_, read_file(path, kMaxPipedSize));
+    *this = InputFile(name_, read_file_or_pipe(path, kMaxPipedSize));
     return;
   }
   const Fd fd(::open(path.c_str(), O_RDONLY | O_CLOEXEC));

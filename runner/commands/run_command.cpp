@@ -70,7 +70,10 @@ void run_plan(const RunFlags& flags, Console& console, Report& report) {
   Settings settings = flags.vms.settings();
   settings.idle_workers = 3 * static_cast<size_t>(flags.jobs);
   KnownFailures known;
-  if (flags.has("--known-failures")) known = KnownFailures(JsonNode::read(flags.known_failures));
+  if (flags.has("--known-failures")) {
+    const fs::path file = flags.known_failures;
+    known = KnownFailures(JsonNode::parse(read_file_or_pipe(file, JsonNode::kMaxBytes), file));
+  }
   std::optional<Rerun> rerun;
   if (flags.has("--rerun-failed"))
     rerun.emplace(flags.rerun_failed).fill_in(settings, flags.has("--seed"));

@@ -1,5 +1,10 @@
 #include "support/files.h"
 
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+#include <csignal>
+
 #include "support/temp_chain.h"
 #include "testing/testing.h"
 
@@ -19,6 +24,59 @@ TEST(Files, WritingThroughALinkKeepsTheLink) {
   fs::create_symlink(box.write("real", "old"), box / "link");
   write_file(box / "link", "new");
   EXPECT_EQ(box.read("real"), "new");
+}
+
+TEST(Files, AFileHasNoNameUntilItIsCommitted) {
+  const Sandbox box;
+  AtomicFile file(box / "report");
+  file.write(std::string(200000, 'x'));
+  EXPECT_TRUE(fs::is_empty(box.path()));
+  file.commit();
+  EXPECT_EQ(box.read("report").size(), 200000U);
+}
+
+TEST(Files, WritingThroughADanglingLinkMakesItsTarget) {
+  const Sandbox box;
+  fs::create_symlink("real", box / "link");
+  write_file(box / "link", "new");
+  EXPECT_TRUE(fs::is_symlink(box / "link"));
+  EXPECT_EQ(box.read("real"), "new");
+}
+
+TEST(Files, ARewrittenFileKeepsItsModeWhateverTheUmask) {
+  const Sandbox box;
+  const mode_t umask_before = ::umask(027);
+  fs::create_symlink(box.write("real", ""), box / "link");
+  EXPECT_EQ(fs::status(box / "real").permissions(), fs::perms(0640));
+  for (const int mode : {0600, 0666, 0755, 0604}) {
+    fs::permissions(box / "real", fs::perms(mode));
+    write_file(box / "link", "new");
+    EXPECT_EQ(fs::status(box / "real").permissions(), fs::perms(mode));
+  }
+  ::umask(umask_before);
+}
+
+TEST(Files, ARewrittenFileKeepsItsOwner) {
+  const Sandbox box;
+  const fs::path path = box.write("theirs", "old");
+  if (::chown(path.c_str(), 1234, 5678) != 0) GTEST_SKIP() << "only root gives files away";
+  write_file(path, "new");
+  struct stat status {};
+  ASSERT_EQ(::stat(path.c_str(), &status), 0);
+  EXPECT_EQ(status.st_uid, 1234U);
+  EXPECT_EQ(status.st_gid, 5678U);
+}
+
+TEST(Files, APipeIsReadOnlyWhereOneIsMeant) {
+  const Sandbox box;
+  ASSERT_EQ(::mkfifo((box / "fifo").c_str(), 0600), 0);
+  for (const fs::path& path : {box / "fifo", fs::path("/dev/zero")}) {
+    EXPECT_THAT(error_of([&] { read_file(path, kMiB); }), HasSubstr("not a regular file"));
+  }
+  Pipe pipe = make_pipe();
+  ASSERT_TRUE(write_all(pipe.write_end.get(), "text"));
+  pipe.write_end.reset();
+  EXPECT_EQ(read_file_or_pipe("/dev/fd/" + std::to_string(pipe.read_end.get()), kMiB), "text");
 }
 
 TEST(Files, ErrorsNameTheFileAndTheCause) {
@@ -54,6 +112,27 @@ TEST(TempChain, ADirectoryGoesWithItsObject) {
     EXPECT_FALSE(fs::is_empty(box.path()));
   }
   EXPECT_TRUE(fs::is_empty(box.path()));
+}
+
+TEST(TempChain, ADirectoryGoesWhenItsProcessIsKilled) {
+  const Sandbox box;
+  const pid_t child = ::fork();
+  if (child == 0) {
+    const TempDirectory directory("test", {box.path()});
+    write_file(directory.path() / "file", "");
+    ::raise(SIGKILL);
+  }
+  int status = 0;
+  ASSERT_EQ(::waitpid(child, &status, 0), child);
+  ASSERT_TRUE(WIFSIGNALED(status));
+  for (int tries = 0; tries < 3000 && !fs::is_empty(box.path()); ++tries) ::usleep(10000);
+  EXPECT_TRUE(fs::is_empty(box.path()));
+}
+
+TEST(Janitor, LeavesThePathOnceDismissed) {
+  const Sandbox box;
+  Janitor(box.write("kept", "mine")).dismiss();
+  EXPECT_EQ(box.read("kept"), "mine");
 }
 
 TEST(TempChain, EndsWithAndroidsDirectories) {

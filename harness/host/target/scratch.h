@@ -3,8 +3,8 @@
 #include <atomic>
 #include <memory>
 
-#include "support/files.h"
 #include "support/process.h"
+#include "support/temp_chain.h"
 
 namespace deoptcheck {
 
@@ -12,20 +12,13 @@ namespace deoptcheck {
 // when this object goes, or when the process is killed.
 class Scratch {
  public:
-  Scratch();
-  ~Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-
-  const fs::path& path() const { return path_; }
+  const fs::path& path() const { return root_.path(); }
   // Throws InputError.
   fs::path new_directory();
 
  private:
-  fs::path path_;
+  TempDirectory root_{"deoptcheck-"};
   std::atomic<int> directories_{0};
-  Fd lifeline_;
-  std::unique_ptr<ChildProcess> janitor_;
 };
 
 }  // namespace deoptcheck
