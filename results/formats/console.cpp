@@ -41,8 +41,8 @@ void Console::replay(const Report& report) {
   finish(report);
 }
 
-void Console::expect(const std::string& case_name) {
-  ++cases_[case_name].planned;
+void Console::expect(const RunName& run) {
+  ++cases_[run.case_name].planned;
   ++planned_;
 }
 
@@ -100,9 +100,9 @@ void Console::finish(const Report& report) {
   }
   for (std::string& note : report_notes(report, kMaxLines)) lines.push_back(std::move(note));
   const Summary& summary = report.summary;
-  if (summary.sites_reached() > 0) {
+  if (summary.sites().reached > 0) {
     lines.push_back(fmt::format("sweep coverage: {} of {} reached sites proven{}",
-                                summary.sites_proven(), summary.sites_reached(),
+                                summary.sites().proven, summary.sites().reached,
                                 by_reason(site_reasons_)));
   }
   lines.push_back(fmt::format("{}: {}, in {:.1f} s", conclusion(report), verdict_counts(summary),

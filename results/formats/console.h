@@ -5,13 +5,13 @@
 #include <map>
 #include <string>
 
-#include "results/model/report.h"
+#include "results/formats/gate_listener.h"
 
 namespace deoptcheck {
 
 // Shows a gate as it goes: on a terminal a status line, in a log one line for each case, and in
 // both every failure in full. Not for use by two threads at once.
-class Console {
+class Console : public GateListener {
  public:
   struct Options {
     bool verbose = false;                // a line for every run
@@ -24,10 +24,9 @@ class Console {
   // Shows only what is wrong, and the end, of a gate that is over.
   void replay(const Report& report);
 
-  // Announces one run, so that the end of its case can be told.
-  void expect(const std::string& case_name);
-  void show(const RunResult& result);
-  void finish(const Report& report);
+  void expect(const RunName& run) override;
+  void show(const RunResult& result) override;
+  void finish(const Report& report) override;
 
  private:
   struct CaseProgress {

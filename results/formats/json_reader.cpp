@@ -85,10 +85,11 @@ SavedJson take_results(ResultsInput& input, Report& report) {
 }
 
 GateSettings settings_from(const SavedJson& json) {
-  GateSettings settings{json.at("vmOptions"),   {},
-                        json.at("compileWith"), json.at("timeout"),
-                        json.at("budget"),      json.at("sweepGroup"),
-                        json.at("firings")};
+  GateSettings settings{
+      json.at("vmOptions"),   {},
+      json.at("compileWith"), json.at("timeout"),
+      json.at("budget"),      json.at("sweepGroup"),
+      json.at("firings"),     json.value("environment", std::vector<std::string>())};
   for (const auto& [name, options] : json.at("optionSets").items()) {
     settings.option_sets.emplace_back(name, options.get<std::vector<std::string>>());
   }
@@ -107,13 +108,18 @@ void read_head(const SavedJson& head, Report& report) {
   report.complete = head.value("complete", true);
   report.allow_unproven = head.value("allowUnproven", false);
   report.plan = head.value("plan", "");
+  report.planned_runs = head.value("plannedRuns", int64_t{0});
+  report.cases = head.value("casesDigest", "");
+  report.known_failures = head.value("knownFailuresDigest", "");
+  report.is_rerun = head.value("rerun", false);
+  report.interrupted = head.value("interrupted", std::vector<std::string>());
   if (head.contains("shard")) report.shard = {head["shard"].at("index"), head["shard"].at("count")};
   if (report.shard.index < 0 || report.shard.index >= report.shard.count) {
     throw InputError("the shard's index is not from 0 to its count less one");
   }
   if (head.contains("settings")) report.settings = settings_from(head["settings"]);
   for (const SavedJson& vm : head.at("vms")) {
-    report.vms.push_back({vm.at("id"), vm.at("home"), vm.at("version")});
+    report.vms.push_back({vm.at("id"), vm.at("home"), vm.at("version"), vm.value("build", "")});
   }
   // A result that was cut out by hand must not leave a green gate behind.
   const SavedJson& summary = head.at("summary");

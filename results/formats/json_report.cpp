@@ -16,7 +16,7 @@ nlohmann::ordered_json settings_json(const GateSettings& settings) {
   return {{"vmOptions", settings.vm_options},     {"optionSets", sets},
           {"compileWith", settings.compile_with}, {"timeout", settings.timeout_seconds},
           {"budget", settings.site_budget},       {"sweepGroup", settings.sweep_group},
-          {"firings", settings.firings}};
+          {"firings", settings.firings},          {"environment", settings.environment}};
 }
 
 nlohmann::ordered_json head_of(const Report& report) {
@@ -27,10 +27,16 @@ nlohmann::ordered_json head_of(const Report& report) {
                {"allowUnproven", report.allow_unproven},
                {"shard", {{"index", report.shard.index}, {"count", report.shard.count}}},
                {"plan", report.plan},
+               {"plannedRuns", report.planned_runs},
+               {"casesDigest", report.cases},
+               {"knownFailuresDigest", report.known_failures},
+               {"rerun", report.is_rerun},
+               {"interrupted", report.interrupted},
                {"settings", settings_json(report.settings)},
                {"vms", Json::array()}};
   for (const VmDescription& vm : report.vms) {
-    head["vms"].push_back({{"id", vm.id}, {"home", vm.home}, {"version", vm.version}});
+    head["vms"].push_back(
+        {{"id", vm.id}, {"home", vm.home}, {"version", vm.version}, {"build", vm.build}});
   }
   Json& summary = head["summary"];
   for (const std::string_view name : kNames<Verdict>) {
@@ -38,8 +44,11 @@ nlohmann::ordered_json head_of(const Report& report) {
   }
   summary["knownFailures"] = report.summary.known_failures();
   summary["provenDeopts"] = report.summary.proven_deopts();
-  summary["sitesReached"] = report.summary.sites_reached();
-  summary["sitesProven"] = report.summary.sites_proven();
+  summary["partlyCompared"] = report.summary.partly_compared();
+  summary["sites"] = report.summary.sites().all;
+  summary["sitesUnhooked"] = report.summary.sites().unhooked;
+  summary["sitesReached"] = report.summary.sites().reached;
+  summary["sitesProven"] = report.summary.sites().proven;
   summary["seconds"] = report.seconds;
 
   head["failureAxes"] = Json::array();

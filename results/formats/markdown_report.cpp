@@ -33,8 +33,8 @@ std::string table_of(const std::map<std::string, Summary>& by_vm) {
     for (size_t i = 0; i < kNames<Verdict>.size(); ++i) {
       table += fmt::format(" | {}", summary.count(static_cast<Verdict>(i)));
     }
-    table += fmt::format(" | {} | {} of {} |", summary.proven_deopts(), summary.sites_proven(),
-                         summary.sites_reached());
+    table += fmt::format(" | {} | {} of {} |", summary.proven_deopts(), summary.sites().proven,
+                         summary.sites().reached);
   }
   return table + "\n";
 }

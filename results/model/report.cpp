@@ -6,16 +6,23 @@
 
 namespace deoptcheck {
 
+void SiteCounts::add(const MethodCoverage& method) {
+  all += method.sites;
+  unhooked += method.unhooked;
+  reached += method.reached;
+  proven += method.proven;
+  for (const auto& [miss, count] : method.unproven) unproven[miss] += count;
+}
+
 void Summary::add(const RunResult& result) {
   ++counts_.at(static_cast<size_t>(result.verdict()));
   if (is_known_failure(result)) ++known_.at(static_cast<size_t>(result.verdict()));
   has_repetitions_ |= result.repetition > 0;
   has_listed_passes_ |= result.known_failure && result.verdict() == Verdict::kPass;
   proven_deopts_ += deoptcheck::proven_deopts(result);
-  for (const MethodCoverage& method : result.coverage) {
-    sites_reached_ += method.reached;
-    sites_proven_ += method.proven;
-  }
+  proven_runs_ += result.verdict() != Verdict::kUnproven && !result.deopts.empty() ? 1 : 0;
+  partly_compared_ += result.left_out.empty() ? 0 : 1;
+  for (const MethodCoverage& method : result.coverage) sites_.add(method);
 }
 
 int64_t Summary::runs() const {
@@ -36,7 +43,9 @@ int exit_status(const Report& report) {
     return 1;
   }
   const bool tested_nothing = summary.runs() == summary.count(Verdict::kSkipped);
-  return summary.count(Verdict::kError) > 0 || !report.complete || tested_nothing ? 2 : 0;
+  const bool proved_nothing = has_new(Verdict::kUnproven) && summary.proven_runs() == 0;
+  const bool has_errors = summary.count(Verdict::kError) > 0;
+  return has_errors || !report.complete || tested_nothing || proved_nothing ? 2 : 0;
 }
 
 bool fails_gate(const RunResult& result, const Report& report) {
@@ -50,7 +59,17 @@ std::string conclusion(const Report& report) {
   const char* cut_short = report.complete ? "" : " (incomplete)";
   if (status != 2) return fmt::format("{}{}", status == 0 ? "GREEN" : "RED", cut_short);
   if (!report.complete) return "INCOMPLETE";
-  return report.summary.count(Verdict::kError) > 0 ? "ERROR" : "NOTHING TESTED";
+  if (report.summary.count(Verdict::kError) > 0) return "ERROR";
+  return report.summary.count(Verdict::kUnproven) > 0 ? "NOTHING PROVEN" : "NOTHING TESTED";
+}
+
+std::string part_of_gate(const Report& report) {
+  std::vector<std::string> parts;
+  if (report.shard.count > 1) {
+    parts.push_back(fmt::format("shard {}/{}", report.shard.index, report.shard.count));
+  }
+  if (report.is_rerun) parts.emplace_back("a rerun of earlier failures");
+  return fmt::format("{}", fmt::join(parts, " of "));
 }
 
 std::string verdict_counts(const Summary& summary) {

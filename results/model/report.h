@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,7 @@ struct VmDescription {
   std::string id;
   std::string home;
   std::string version;
+  std::string build = {};  // a digest of the VM's library; empty in a file from before it was kept
 
   bool operator==(const VmDescription&) const = default;
 };
@@ -32,8 +34,21 @@ struct GateSettings {
   int site_budget = 0;
   int sweep_group = 0;
   int firings = 1;
+  // The variables from which a JVM takes further options, as NAME=VALUE.
+  std::vector<std::string> environment = {};
 
   bool operator==(const GateSettings&) const = default;
+};
+
+// The sites of sweeps, added up.
+struct SiteCounts {
+  int64_t all = 0;
+  int64_t unhooked = 0;
+  int64_t reached = 0;
+  int64_t proven = 0;
+  std::map<SiteMiss, int64_t> unproven;  // of the reached sites
+
+  void add(const MethodCoverage& method);
 };
 
 // The counts of a set of results.
@@ -49,10 +64,12 @@ class Summary {
   bool has_repetitions() const { return has_repetitions_; }
   bool has_listed_passes() const { return has_listed_passes_; }
   int64_t proven_deopts() const { return proven_deopts_; }
-
+  // The runs that were not unproven, and in which some frame was proven to deoptimize.
+  int64_t proven_runs() const { return proven_runs_; }
+  // The runs in which some part of the outcome was not compared.
+  int64_t partly_compared() const { return partly_compared_; }
   // Over the sweeps of compiled code.
-  int64_t sites_reached() const { return sites_reached_; }
-  int64_t sites_proven() const { return sites_proven_; }
+  const SiteCounts& sites() const { return sites_; }
 
  private:
   std::array<int64_t, kNames<Verdict>.size()> counts_{};
@@ -60,19 +77,26 @@ class Summary {
   bool has_repetitions_ = false;
   bool has_listed_passes_ = false;
   int64_t proven_deopts_ = 0;
-  int64_t sites_reached_ = 0;
-  int64_t sites_proven_ = 0;
+  int64_t proven_runs_ = 0;
+  int64_t partly_compared_ = 0;
+  SiteCounts sites_;
 };
 
 // Everything that one gate found.
 struct Report {
   uint64_t seed = 1;
   Shard shard;
-  std::string plan;  // a hash of the runs of all the shards together
+  // Of all the shards together. All but `plan` are 0 or empty in a file from before they were kept.
+  std::string plan;            // a digest of the runs' names
+  int64_t planned_runs = 0;    // their number
+  std::string cases;           // a digest of what the cases hold
+  std::string known_failures;  // a digest of that file, if one was given
+  bool is_rerun = false;       // only the failures of an earlier gate were planned
   GateSettings settings;
   std::vector<VmDescription> vms;
   bool allow_unproven = false;
-  bool complete = true;  // false if some planned runs were never made
+  bool complete = true;                  // false if some planned runs were never made
+  std::vector<std::string> interrupted;  // the runs that were under way when the gate was stopped
   double seconds = 0;
   Summary summary;
   ResultStore results;
@@ -83,14 +107,18 @@ struct Report {
   }
 };
 
-// 0: green. 1: the VM is at fault. 2: bad input, an unfinished gate, or one that tested nothing.
+// 0: green. 1: the VM is at fault. 2: bad input, an unfinished gate, or one that tested or
+// proved nothing.
 int exit_status(const Report& report);
 
 // Whether the result alone keeps the gate from being green.
 bool fails_gate(const RunResult& result, const Report& report);
 
-// GREEN, RED, ERROR, INCOMPLETE or NOTHING TESTED.
+// GREEN, RED, ERROR, INCOMPLETE, NOTHING TESTED or NOTHING PROVEN.
 std::string conclusion(const Report& report);
+
+// Which part of a gate the report holds, as in "shard 1/4". Empty if it holds all.
+std::string part_of_gate(const Report& report);
 
 // As in "40 pass, 2 fail (1 known); 310 deoptimizations proven".
 std::string verdict_counts(const Summary& summary);

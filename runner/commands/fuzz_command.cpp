@@ -18,7 +18,7 @@ namespace {
 struct FuzzFlags {
   VmFlags vms;
   PlanFlags plan;
-  ReportFlags reports;
+  ReportFiles reports;
   fuzz::CampaignOptions options;
   bool mutates = false;
 };
@@ -79,7 +79,7 @@ class CampaignDisplay {
 };
 
 // The flags that were given, without those that only say how long to go on and where to write.
-std::string deciding_flags(const CLI::App& command, const ReportFlags& reports) {
+std::string deciding_flags(const CLI::App& command, const ReportFiles& reports) {
   static const std::set<std::string> others = {
       "--out",   "--time",      "--first", "--programs",  "--keep",
       "--shard", "--artifacts", "--jobs",  "--fail-fast", "--reduce-time"};
@@ -107,7 +107,7 @@ int run_campaign(FuzzFlags& flags) {
   options.shard = flags.plan.given_shard();
   if (flags.mutates) options.mutated_cases = flags.plan.cases(layout);
   make_directory(options.out);
-  flags.reports.require_writable();
+  flags.reports.claim({});
   catch_interrupts();
 
   try {
@@ -183,7 +183,7 @@ void add_fuzz_command(CLI::App& app, Action& chosen) {
   command->get_option("--shard")->description("Take every Nth program, from the Ith; I from 0");
   add_campaign_flags(*command, flags->options);
   flags->vms.add_to(*command);
-  flags->reports.add_to(*command);
+  add_report_flags(*command, flags->reports);
   command->callback([&chosen, flags, command] {
     flags->options.flags = deciding_flags(*command, flags->reports);
     chosen = [flags] { return run_campaign(*flags); };

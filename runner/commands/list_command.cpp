@@ -17,12 +17,13 @@ int list_plan(const ListFlags& flags) {
   const Selection selection = flags.plan.selection();
   const Layout layout = Layout::of_this_program();
   Session session(layout, flags.vms.settings());
-  std::vector<Run> plan = make_plan(flags.plan.cases(layout), session.vms(), selection,
-                                    session.builder(), session.settings().cancelled);
-  keep_shard(plan, flags.plan.shard());
-  int status = plan.empty() ? 2 : 0;
-  if (plan.empty()) std::fputs("deoptcheck: no run matches the paths and flags\n", stderr);
-  for (const Run& run : plan) {
+  const std::vector<Run> plan = make_plan(flags.plan.cases(layout), session.vms(), selection,
+                                          session.builder(), session.settings().cancelled);
+  const std::vector<size_t> places = places_of(flags.plan.shard(), plan.size());
+  int status = places.empty() ? 2 : 0;
+  if (places.empty()) std::fputs("deoptcheck: no run matches the paths and flags\n", stderr);
+  for (const size_t place : places) {
+    const Run& run = plan[place];
     const RunName name = run.name();
     std::string line = name.case_name + "  " + describe_run(name);
     bool is_bad = false;

@@ -11,7 +11,7 @@ namespace {
 
 struct SavedResultsFlags {
   std::vector<fs::path> files;
-  ReportFlags reports;
+  ReportFiles reports;
 };
 
 struct CompareFlags {
@@ -20,7 +20,7 @@ struct CompareFlags {
   fs::path markdown;
 };
 
-int show_and_write(const Report& report, const ReportFlags& reports) {
+int show_and_write(const Report& report, const ReportFiles& reports) {
   Console::Options options;
   options.program = own_command();
   if (!reports.writes_to_stdout()) Console(stdout, options).replay(report);
@@ -45,10 +45,10 @@ void add_report_command(CLI::App& app, Action& chosen) {
   command->add_option("FILE", flags->files.emplace_back(), "Results from run --json")
       ->type_name("")
       ->required();
-  flags->reports.add_to(*command);
+  add_report_flags(*command, flags->reports);
   command->callback([&chosen, flags] {
     chosen = [flags] {
-      flags->reports.require_writable(flags->files);
+      flags->reports.claim(flags->files);
       return show_and_write(read_json_report(flags->files.front()), flags->reports);
     };
   });
@@ -60,10 +60,10 @@ void add_merge_command(CLI::App& app, Action& chosen) {
   command->add_option("FILE", flags->files, "Each shard's results, from run --json")
       ->type_name("")
       ->required();
-  flags->reports.add_to(*command);
+  add_report_flags(*command, flags->reports);
   command->callback([&chosen, flags] {
     chosen = [flags] {
-      flags->reports.require_writable(flags->files);
+      flags->reports.claim(flags->files);
       return show_and_write(merge_shards(flags->files), flags->reports);
     };
   });

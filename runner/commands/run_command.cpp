@@ -1,14 +1,13 @@
 #include <fmt/format.h>
 
+#include "harness/host/execute/executor.h"
 #include "runner/commands/commands.h"
 #include "runner/commands/plan_flags.h"
 #include "runner/commands/report_flags.h"
 #include "runner/gate/expectations.h"
+#include "runner/gate/gate.h"
 #include "runner/gate/interrupt.h"
-#include "runner/gate/known_failures.h"
 #include "runner/gate/rerun.h"
-#include "runner/gate/scheduler.h"
-#include "runner/gate/sharding.h"
 #include "runner/prof/session.h"
 #include "support/error.h"
 
@@ -22,13 +21,9 @@ struct RunFlags {
   const CLI::App* command = nullptr;
   VmFlags vms;
   PlanFlags plan;
-  ReportFlags reports;
+  GateOptions gate;
   Console::Options console;
-  fs::path known_failures;
   fs::path rerun_failed;
-  int jobs = available_processors();
-  bool allow_unproven = false;
-  bool fail_fast = false;
   bool update = false;
   bool bisect = false;
   bool profile = false;
@@ -49,7 +44,7 @@ std::vector<Run> whole_plan(const RunFlags& flags, Selection selection, const La
   };
   if (flags.update) {
     for (const std::string& change : update_expectations(session, plan_cases())) {
-      fmt::print(flags.reports.console_stream(), "{}\n", printable(change));
+      fmt::print(flags.gate.reports.console_stream(), "{}\n", printable(change));
     }
   }
   std::vector<Run> plan = plan_cases();
@@ -65,40 +60,28 @@ std::vector<Run> whole_plan(const RunFlags& flags, Selection selection, const La
   return plan;
 }
 
-void run_plan(const RunFlags& flags, Console& console, Report& report) {
+void run_plan(const RunFlags& flags, Gate& gate) {
   const Selection selection = flags.plan.selection();
   Settings settings = flags.vms.settings();
-  settings.idle_workers = 3 * static_cast<size_t>(flags.jobs);
-  KnownFailures known;
-  if (flags.has("--known-failures")) {
-    const fs::path file = flags.known_failures;
-    known = KnownFailures(JsonNode::parse(read_file_or_pipe(file, JsonNode::kMaxBytes), file));
-  }
+  settings.idle_workers = 3 * static_cast<size_t>(flags.gate.jobs);
   std::optional<Rerun> rerun;
   if (flags.has("--rerun-failed"))
     rerun.emplace(flags.rerun_failed).fill_in(settings, flags.has("--seed"));
+  Report& report = gate.report();
   report.seed = settings.seed;
   report.settings = gate_settings_of(settings);
   report.shard = flags.plan.shard();
+  report.is_rerun = rerun.has_value();
 
   const Layout layout = Layout::of_this_program();
   Session session(layout, std::move(settings));
   report.vms = session.describe_vms();
-  std::vector<Run> plan = whole_plan(flags, selection, layout, session, rerun);
-  for (const std::string& warning : known.letter_case_warnings(plan)) {
-    fmt::print(stderr, "deoptcheck: warning: {}\n", printable(warning));
-  }
-  report.plan = plan_hash(plan);
-  keep_shard(plan, report.shard);
-
-  for (const Run& run : plan) console.expect(run.name().case_name);
-  execute_plan(session, plan, flags.jobs, [&](size_t position, RunResult result) {
-    result.known_failure = known.find(result, report.vms);
-    report.add(position, result);
-    console.show(result);
-    if (flags.fail_fast && exit_status(report) == 1) request_stop();
-  });
-  report.complete = report.summary.runs() == std::ssize(plan);
+  const std::vector<Run> plan = whole_plan(flags, selection, layout, session, rerun);
+  std::vector<RunName> names;
+  names.reserve(plan.size());
+  for (const Run& run : plan) names.push_back(run.name());
+  Executor executor(session);
+  gate.run(names, [&](size_t place) { return executor.execute(plan[place]); });
 }
 
 int run_gate(RunFlags& flags) {
@@ -106,24 +89,17 @@ int run_gate(RunFlags& flags) {
     if (flags.has("--target")) throw InputError("--profile records this machine, not a --target");
     return prof::profile_this_run(flags.profile_directory);
   }
-  const auto start = std::chrono::steady_clock::now();
+  flags.console.program = own_command();
+  Console console(flags.gate.reports.console_stream(), flags.console);
+  Gate gate(flags.gate, {flags.rerun_failed}, console);
   if (flags.update && !flags.has("PATH"))
     throw InputError("--update needs the PATH of the cases to change");
-  flags.reports.require_writable({flags.known_failures, flags.rerun_failed});
-  catch_interrupts();
-  flags.console.program = own_command();
-  Console console(flags.reports.console_stream(), flags.console);
-  Report report;
-  report.allow_unproven = flags.allow_unproven;
   try {
-    run_plan(flags, console, report);
+    run_plan(flags, gate);
   } catch (const Cancelled&) {
-    report.complete = false;
+    // It was stopped before its first run, and is incomplete.
   }
-  const auto elapsed = std::chrono::steady_clock::now() - start;
-  report.seconds = std::chrono::ceil<std::chrono::milliseconds>(elapsed).count() / 1000.0;
-  console.finish(report);
-  return flags.reports.write(report);
+  return gate.finish();
 }
 
 // git would take status 2 for a bad commit, and blame it.
@@ -145,21 +121,23 @@ void add_run_command(CLI::App& app, Action& chosen) {
   flags->command = command;
   flags->plan.add_to(*command);
   flags->vms.add_to(*command);
-  flags->reports.add_to(*command);
-  command->add_option("-j,--jobs", flags->jobs, "Runs at a time (default: one for each processor)")
+  add_report_flags(*command, flags->gate.reports);
+  command
+      ->add_option("-j,--jobs", flags->gate.jobs,
+                   "Runs at a time (default: one for each processor)")
       ->type_name("N")
       ->check(CLI::Range(1, 4096).description(""));
-  command->add_flag("--allow-unproven", flags->allow_unproven,
+  command->add_flag("--allow-unproven", flags->gate.allow_unproven,
                     "Unproven runs do not fail the gate");
   command
-      ->add_option("--known-failures", flags->known_failures,
+      ->add_option("--known-failures", flags->gate.known_failures,
                    "Red runs listed here do not fail the gate")
       ->type_name("FILE");
   command
       ->add_option("--rerun-failed", flags->rerun_failed,
                    "Make only the runs that failed in these JSON results")
       ->type_name("FILE");
-  command->add_flag("--fail-fast", flags->fail_fast, "Stop at the first red run");
+  command->add_flag("--fail-fast", flags->gate.fail_fast, "Stop at the first red run");
   command->add_flag("--bisect", flags->bisect,
                     "For git bisect run: exit with 125, not 2, if the VM cannot be tested");
   command->add_flag("--update", flags->update,

@@ -121,11 +121,12 @@ std::optional<KnownFailure> KnownFailures::find(const RunResult& result,
 }
 
 // Names that differ only in letter case can be different cases and checks, so nothing is guessed.
-std::vector<std::string> KnownFailures::letter_case_warnings(const std::vector<Run>& plan) const {
+std::vector<std::string> KnownFailures::letter_case_warnings(
+    const std::vector<RunName>& plan) const {
   // For each entry: whether it names a run, and the first that it nearly names.
   std::vector<std::pair<bool, std::string>> found(entries_.size());
   for (size_t at = 0; at < plan.size() && !entries_.empty(); ++at) {
-    const RunName run = plan[at].name();
+    const RunName& run = plan[at];
     for (size_t i = 0; i < entries_.size(); ++i) {
       auto& [is_exact, near_miss] = found[i];
       is_exact = is_exact || entries_[i].names(run, /*ignore_case=*/false);

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "harness/host/formats/json_tree.h"
-#include "harness/host/plan/plan.h"
 #include "results/model/report.h"
 
 namespace deoptcheck::runner {
@@ -22,7 +21,7 @@ class KnownFailures {
                                    const std::vector<VmDescription>& vms) const;
 
   // A warning for each entry that names none of the runs, but would in another letter case.
-  std::vector<std::string> letter_case_warnings(const std::vector<Run>& plan) const;
+  std::vector<std::string> letter_case_warnings(const std::vector<RunName>& plan) const;
 
  private:
   // An empty name or list leaves everything in.

@@ -2,9 +2,14 @@
 
 #include <sched.h>
 
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
 #include <thread>
+#include <vector>
 
-#include "harness/host/execute/executor.h"
+#include "runner/gate/interrupt.h"
 
 namespace deoptcheck::runner {
 
@@ -13,25 +18,37 @@ int available_processors() {
   return ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
-void execute_plan(Session& session, const std::vector<Run>& plan, int jobs,
-                  const std::function<void(size_t, const RunResult&)>& on_result) {
-  Executor executor(session);
-  std::atomic<size_t> next{0};
-  std::mutex reporting;
-  const auto work = [&] {
+void run_jobs(size_t count, int jobs, const std::function<void(size_t)>& work,
+              const std::function<void()>& tick) {
+  std::mutex mutex;
+  std::exception_ptr problem;
+  const auto guarded = [&](const auto& step) {
     try {
-      for (size_t i = next++; i < plan.size() && !session.settings().cancelled(); i = next++) {
-        const RunResult result = executor.execute(plan[i]);
-        const std::lock_guard lock(reporting);
-        on_result(i, result);
-      }
-    } catch (const Cancelled&) {
-      // The run that was under way has no result, so the report is incomplete.
+      step();
+    } catch (...) {
+      const std::lock_guard lock(mutex);
+      if (!problem) problem = std::current_exception();
+      request_stop();
     }
   };
-  std::vector<std::jthread> threads;
-  for (size_t job = 1; job < std::min<size_t>(jobs, plan.size()); ++job) threads.emplace_back(work);
-  work();
+  std::atomic<size_t> next{0};
+  const auto take_work = [&] {
+    for (size_t i = next++; i < count && !stop_requested(); i = next++) guarded([&] { work(i); });
+  };
+  {
+    const std::jthread ticker([&](const std::stop_token& stop) {
+      std::mutex idle;
+      std::unique_lock lock(idle);
+      std::condition_variable_any sleeper;
+      const auto is_over = [&] { return stop.stop_requested(); };
+      while (!sleeper.wait_for(lock, stop, std::chrono::seconds(1), is_over)) guarded(tick);
+    });
+    std::vector<std::jthread> threads;
+    for (size_t job = 1; job < std::min<size_t>(jobs, count); ++job)
+      threads.emplace_back(take_work);
+    take_work();
+  }
+  if (problem) std::rethrow_exception(problem);
 }
 
 }  // namespace deoptcheck::runner

@@ -1,17 +1,17 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
-
-#include "harness/host/execute/session.h"
 
 namespace deoptcheck::runner {
 
 // The processors that this process may use.
 int available_processors();
 
-// Makes the runs, `jobs` at a time, until the session is cancelled. `on_result` gets each run's
-// place in the plan, and is called by one thread at a time.
-void execute_plan(Session& session, const std::vector<Run>& plan, int jobs,
-                  const std::function<void(size_t, const RunResult&)>& on_result);
+// Calls `work` with each number below `count`, `jobs` at a time, until a stop is requested, and
+// `tick` about once a second meanwhile. If one of them throws, this requests a stop, and throws the
+// same once the others have ended.
+void run_jobs(size_t count, int jobs, const std::function<void(size_t)>& work,
+              const std::function<void()>& tick);
 
 }  // namespace deoptcheck::runner

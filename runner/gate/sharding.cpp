@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "support/error.h"
+#include "support/files.h"
 #include "support/hash.h"
 #include "support/numbers.h"
 
@@ -51,21 +52,19 @@ std::optional<Shard> shard_from_environment() {
   return std::nullopt;
 }
 
-std::string plan_hash(const std::vector<Run>& plan) {
+std::string plan_hash(const std::vector<RunName>& plan) {
   Hash hash;
-  for (const Run& run : plan) {
-    const RunName names = run.name();
+  for (const RunName& names : plan) {
     hash.add(fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n", names.case_name, names.check, names.option_set,
                          name_of(names.tier), name_of(names.trigger), names.repetition));
   }
   return hash.hex();
 }
 
-void keep_shard(std::vector<Run>& plan, Shard shard) {
-  std::vector<Run> kept;
-  for (size_t i = shard.index; i < plan.size(); i += shard.count)
-    kept.push_back(std::move(plan[i]));
-  plan = std::move(kept);
+std::vector<size_t> places_of(Shard shard, size_t runs) {
+  std::vector<size_t> places;
+  for (size_t place = shard.index; place < runs; place += shard.count) places.push_back(place);
+  return places;
 }
 
 }  // namespace deoptcheck::runner

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/host/plan/plan.h"
+#include "results/model/report.h"
 
 namespace deoptcheck::runner {
 
@@ -16,8 +16,9 @@ Shard parse_shard(const std::string& text);
 std::optional<Shard> shard_from_environment();
 
 // Equal for two plans with the same runs in the same order, on whichever machine.
-std::string plan_hash(const std::vector<Run>& plan);
+std::string plan_hash(const std::vector<RunName>& plan);
 
-void keep_shard(std::vector<Run>& plan, Shard shard);
+// The places in a plan of that many runs that belong to the shard.
+std::vector<size_t> places_of(Shard shard, size_t runs);
 
 }  // namespace deoptcheck::runner

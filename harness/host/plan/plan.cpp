@@ -1,10 +1,8 @@
 #include "harness/host/plan/plan.h"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 
 #include <algorithm>
-#include <set>
 
 #include "harness/host/formats/art_test.h"
 #include "harness/host/formats/case_reader.h"
@@ -12,23 +10,6 @@
 
 namespace deoptcheck {
 namespace {
-
-template <typename T>
-bool admits(const std::vector<T>& chosen, const T& value) {
-  return chosen.empty() || std::ranges::find(chosen, value) != chosen.end();
-}
-
-// A group's name selects the cases in it.
-bool matches_case(const std::string& glob, const CaseLocation& location) {
-  return glob == location.name ||
-         ::fnmatch(glob.c_str(), location.name.c_str(), FNM_LEADING_DIR) == 0;
-}
-
-bool matches_any(const std::vector<std::string>& globs, const CaseLocation& location) {
-  return globs.empty() || std::ranges::any_of(globs, [&](const std::string& glob) {
-           return matches_case(glob, location);
-         });
-}
 
 std::string unmet_requirement(const Requirements& needs, const VmIdentity& vm, int newest_javac) {
   if (!needs.vm.empty() && needs.vm != vm.family) return "the case requires " + needs.vm;
@@ -83,26 +64,12 @@ class Planner {
     }
   }
 
-  // A misspelt name beside a good one would leave its runs out of a green gate.
-  void refuse_unused_names(const std::vector<CaseLocation>& cases) const {
-    if (runs_.empty()) return;
-    for (const std::string& glob : selection_.case_globs) {
-      if (std::ranges::none_of(cases, [&](const auto& one) { return matches_case(glob, one); }))
-        throw InputError(fmt::format(R"(--filter: "{}" matches no case)", glob));
-    }
-    for (const std::string& check : selection_.checks) {
-      if (knows_every_check_ && !seen_checks_.contains(check))
-        throw InputError(fmt::format(R"(--check: no case has a check named "{}")", check));
-    }
-  }
-
   std::vector<Run> take() { return std::move(runs_); }
 
  private:
   void add_runs(const std::shared_ptr<const PreparedCase>& prepared, const VmConfig& vm) {
     std::vector<Run> found;
     for (const PreparedCheck& check : prepared->checks) {
-      if (!selection_.checks.empty()) seen_checks_.insert(check.name);
       const std::vector<Combination> all =
           combinations_for(check, prepared->source.is_program, selection_.tiers);
       if (all.empty()) {
@@ -118,8 +85,7 @@ class Planner {
                         (prepared->source.path / "case.json").string(), check.name));
       }
       for (const Combination& combination : all) {
-        if (admits(selection_.checks, check.name) && admits(selection_.tiers, combination.tier) &&
-            admits(selection_.triggers, combination.trigger)) {
+        if (selection_.has_run(check.name, combination.tier, combination.trigger)) {
           found.push_back({&vm, prepared, &check, combination, 0, nullptr});
         }
       }
@@ -131,7 +97,6 @@ class Planner {
 
   void refuse(const CaseLocation& location, const VmConfig& vm, Reason reason,
               const std::string& message) {
-    knows_every_check_ = false;
     const RefusedRun refused{name_for(location.name, location.path, vm), {reason, message}};
     runs_.push_back({&vm, nullptr, nullptr, {}, 0, std::make_shared<RefusedRun>(refused)});
   }
@@ -139,8 +104,6 @@ class Planner {
   const Selection& selection_;
   CaseBuilder& builder_;
   std::vector<Run> runs_;
-  std::set<std::string> seen_checks_;
-  bool knows_every_check_ = true;
 };
 
 }  // namespace
@@ -161,12 +124,13 @@ std::vector<Run> make_plan(const std::vector<CaseLocation>& cases, const std::ve
   Planner planner(selection, builder);
   for (const VmConfig& vm : vms) {
     for (const CaseLocation& location : cases) {
-      const bool is_chosen = matches_any(selection.case_globs, location);
+      const bool is_chosen = selection.has_case(location.name);
       if (!cancelled() && (is_chosen || !location.problem.empty())) planner.add(location, vm);
     }
   }
-  if (!cancelled() && !selection.allows_unused_names) planner.refuse_unused_names(cases);
-  return planner.take();
+  std::vector<Run> plan = planner.take();
+  if (!cancelled()) require_runs_for_names(selection, cases, plan);
+  return plan;
 }
 
 }  // namespace deoptcheck

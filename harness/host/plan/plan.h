@@ -5,6 +5,7 @@
 
 #include "harness/host/formats/discovery.h"
 #include "harness/host/plan/combinations.h"
+#include "harness/host/plan/selection.h"
 #include "harness/host/target/vm_install.h"
 #include "harness/model/messages.h"
 #include "harness/model/refusal.h"
@@ -19,16 +20,6 @@ struct VmConfig {
   std::string id;
   std::string option_set;
   std::vector<std::string> options;
-};
-
-// What the user narrowed the plan to. An empty list leaves everything in.
-struct Selection {
-  std::vector<std::string> case_globs;
-  std::vector<std::string> checks;
-  std::vector<Tier> tiers;
-  std::vector<Trigger> triggers;
-  int repeat = 1;
-  bool allows_unused_names = false;  // for a list of cases that has been narrowed already
 };
 
 // A case that is bad, or that the VM cannot run.
