@@ -15,6 +15,12 @@ Manifest parse_manifest(std::string_view text) {
   const nlohmann::json json = nlohmann::json::parse(text);
   if (json.contains("error")) throw InputError(json["error"].get<std::string>());
   Manifest manifest{json.at("entryClass"), json.at("release"), json.at("siteCount"), {}, {}};
+  json.at("mainHolder").get_to(manifest.main_holder);
+  json.at("moduleName").get_to(manifest.module_name);
+  json.at("usesRuntime").get_to(manifest.uses_runtime);
+  json.at("watchesObjectDeath").get_to(manifest.watches_object_death);
+  json.at("usesThreads").get_to(manifest.uses_threads);
+  json.at("createdThrowables").get_to(manifest.created_throwables);
   for (const nlohmann::json& entry : json.at("entries")) {
     manifest.entries.push_back(
         {entry.at("name"), entry.at("descriptor"), entry.at("callerDescriptor"),

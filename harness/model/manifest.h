@@ -66,6 +66,15 @@ struct Manifest {
   std::vector<MethodInfo> methods;
   ArtTestNeeds art_test = {};
 
+  std::string main_holder = {};  // the class that declares an inherited main, else the entry class
+  std::string module_name = {};  // that the sources, or the jar that is the program, declare
+  // Some class, of a library too, names VMDebug or Deopt.throughNative, which need the agent.
+  bool uses_runtime = false;
+  // These three are about the case's own classes.
+  bool watches_object_death = false;  // by references, a finalizer or the free memory
+  bool uses_threads = false;
+  std::vector<std::string> created_throwables = {};  // classes that they declare or instantiate
+
   std::string caller_class() const { return entry_class + kCallerSuffix; }
 };
 

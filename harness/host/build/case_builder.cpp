@@ -161,8 +161,12 @@ BuiltCase CaseBuilder::build(const Case& source, int release, const fs::path& de
     if (!is_last && limit < source.requirements.min_version) continue;
     try {
       const auto make = [&](Product wanted) {
-        return build_with(builder, job_for(source, std::min(release, limit), dexer, wanted),
-                          source.path);
+        JobText job = job_for(source, std::min(release, limit), dexer, wanted);
+        // Only jars depend on it, so other cases are built once for all newer VMs.
+        if (!source.class_path.empty() && dexer.empty()) {
+          job.add("vmRelease", std::to_string(release));
+        }
+        return build_with(builder, std::move(job), source.path);
       };
       BuiltCase built = make(product);
       if (source.has_extra_jar) built.extra_jar = make(Product::kExtraJar).jar;

@@ -29,10 +29,9 @@ final class ArtTest {
 
   ArtTest(Map<String, byte[]> classes, String runtimeJar) throws BadCase, IOException {
     if (supplied == null) {
-      ClassPath runtime = new ClassPath();
-      runtime.add(runtimeJar);
+      byte[] natives = ClassPath.classesOfJar(runtimeJar).get(NATIVES);
       supplied = new TreeSet<>();
-      ClassFiles.parse(runtime.classes.get(NATIVES)).methods.forEach(m -> supplied.add(keyOf(m)));
+      ClassFiles.parse(natives).methods.forEach(m -> supplied.add(keyOf(m)));
     }
     boolean loads = false;
     for (byte[] bytes : classes.values()) {

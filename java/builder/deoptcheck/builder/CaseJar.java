@@ -1,6 +1,7 @@
 package deoptcheck.builder;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -12,6 +13,7 @@ import java.util.TreeSet;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.ModuleProvideNode;
 
 /** Makes a case's jar, with its classes as they are and in two variants, and describes it. */
 final class CaseJar {
@@ -22,6 +24,12 @@ final class CaseJar {
   private final Map<String, byte[]> classes;
   private final Map<String, ClassNode> parsed = new TreeMap<>();
   private final Set<String> own;
+
+  /** No library is among them: at the root, its classes would shadow those of its own jar. */
+  private final Set<String> atRoot;
+
+  private final byte[] moduleInfo;
+  private final String moduleName;
   private final Set<String> smaliClasses;
   private final ArtTest artTest;
   private final EntryPoints entry;
@@ -33,10 +41,7 @@ final class CaseJar {
 
   CaseJar(Job job, SourceCompiler compiler) throws BadCase, IOException {
     this.job = job;
-    ClassPath libraries = new ClassPath();
-    for (String path : job.classPath) {
-      libraries.add(path);
-    }
+    ClassPath libraries = new ClassPath(job.classPath, job.vmRelease);
     Sources sources = new Sources(job, compiler);
     classes = sources.classes;
     smaliClasses = sources.smaliClasses;
@@ -44,18 +49,54 @@ final class CaseJar {
     if (artTest != null) {
       artTest.replaceLibrary(classes, smaliClasses);
     }
-    if (!job.dexer.isEmpty()) {
-      Lambdas.desugar(libraries.classes);
-    }
-    own = new TreeSet<>((classes.isEmpty() ? libraries.classes : classes).keySet());
+    final boolean hasSources = !classes.isEmpty();
+    own = new TreeSet<>(hasSources ? classes.keySet() : libraries.given);
+    atRoot = new TreeSet<>(classes.keySet());
+    atRoot.addAll(libraries.loose);
     libraries.classes.forEach(classes::putIfAbsent);
+    if (!job.dexer.isEmpty()) {
+      prepareForDex();
+    }
     classes.forEach((name, bytes) -> parsed.put(name, ClassFiles.parse(bytes)));
     boolean fromJar = job.entryClass.isEmpty() && libraries.mainClass != null;
     entry = new EntryPoints(job, fromJar ? libraries.mainClass : job.entryClass, parsed, own);
+    moduleInfo = sources.moduleInfo;
+    if (moduleInfo != null) {
+      moduleName = ClassFiles.parse(moduleInfo).module.name;
+    } else {
+      moduleName = hasSources || entry.type == null ? "" : libraries.moduleOf(entry.type.name);
+    }
+  }
+
+  /** ART loads no class files, so the dex files hold the libraries too. */
+  private void prepareForDex() {
+    Map<String, byte[]> ownClasses = new TreeMap<>(classes);
+    ownClasses.keySet().retainAll(own);
+    classes.keySet().removeAll(own);
+    Lambdas.desugar(classes);
+    Lambdas.desugar(ownClasses);
+    ownClasses.forEach((name, bytes) -> classes.put(name, Assertions.enable(bytes)));
+    own.addAll(ownClasses.keySet());
+    atRoot.addAll(classes.keySet());
+  }
+
+  /** The variants are in no module, so they find its services as a class path's are found. */
+  private void addModule() {
+    files.put(ClassPath.MODULE_INFO + ".class", moduleInfo);
+    List<ModuleProvideNode> services = ClassFiles.parse(moduleInfo).module.provides;
+    for (int i = 0; services != null && i < services.size(); i++) {
+      String providers = String.join("\n", services.get(i).providers).replace('/', '.');
+      files.put(
+          "META-INF/services/" + services.get(i).service.replace('/', '.'),
+          providers.getBytes(StandardCharsets.UTF_8));
+    }
   }
 
   JsonObject write() throws BadCase, IOException {
     classes.forEach(this::addClass);
+    if (moduleInfo != null) {
+      addModule();
+    }
     List<JsonObject> entries = new ArrayList<>();
     if (entry.type != null) {
       byte[] caller = CallerClass.generate(entry.type, entry.methods, job.program);
@@ -68,7 +109,7 @@ final class CaseJar {
                 .put("descriptor", method.desc)
                 .put("callerDescriptor", job.program ? CallerClass.MAIN_DESCRIPTOR : method.desc)
                 .put("isStatic", (method.access & Opcodes.ACC_STATIC) != 0);
-        entries.add(new Traits(graph, entry.type, method).describe(described));
+        entries.add(new Traits(graph, entry, method).describe(described));
       }
     }
     int release = own.stream().mapToInt(n -> ClassFiles.releaseOf(classes.get(n))).max().orElse(0);
@@ -76,7 +117,16 @@ final class CaseJar {
     // A case that is too new for the VM is skipped, which the dexer's error would hide.
     boolean dexes = !job.dexer.isEmpty() && release <= job.release && !classes.isEmpty();
     StoredJar.write(job.output, dexes ? DexJar.ofCase(job, files, smaliClasses) : files);
+    CaseTraits traits = new CaseTraits(classes, parsed, own);
+    List<String> throwables = traits.createdThrowables();
+    throwables.replaceAll(JsonObject::quote);
     return new JsonObject()
+        .put("mainHolder", entry.holder == null ? "" : entry.holder.name.replace('/', '.'))
+        .put("moduleName", moduleName)
+        .put("usesRuntime", traits.usesRuntime())
+        .put("watchesObjectDeath", traits.watchesObjectDeath())
+        .put("usesThreads", traits.usesThreads())
+        .put("createdThrowables", throwables)
         .put("artTest", artTest == null ? null : artTest.describe())
         .put("entryClass", entry.type == null ? "" : entry.type.name.replace('/', '.'))
         .put("release", release)
@@ -88,10 +138,12 @@ final class CaseJar {
   private void addClass(String name, byte[] original) {
     ClassNode type = parsed.get(name);
     List<String> opened = type == entry.type ? job.entryMethods : Collections.emptyList();
-    byte[] repeatable = RepeatableVariant.of(original, own.contains(name), job.program, opened);
+    byte[] repeatable = RepeatableVariant.of(original, own.contains(name), opened);
     SweepVariant sweep = new SweepVariant(repeatable, nextSite);
     nextSite = sweep.nextSite();
-    files.put(name + ".class", original);
+    if (atRoot.contains(name)) {
+      files.put(name + ".class", original);
+    }
     files.put(REPEATABLE + name + ".class", repeatable);
     files.put(SWEEP + name + ".class", sweep.bytes);
     files.put(SWEEP + name + ".hooks", sweep.hookTable());

@@ -44,12 +44,11 @@ final class DexJar {
 
   /** From the job's class path. ART has dalvik.* itself, and no use for HotSpot's WhiteBox. */
   static JsonObject writeRuntime(Job job) throws BadCase, IOException {
-    ClassPath runtime = new ClassPath();
-    runtime.add(job.classPath.get(0));
-    runtime.classes.keySet().removeIf(name -> !name.startsWith("deoptcheck/"));
-    Lambdas.desugar(runtime.classes);
+    Map<String, byte[]> classes = ClassPath.classesOfJar(job.classPath.get(0));
+    classes.keySet().removeIf(name -> !name.startsWith("deoptcheck/"));
+    Lambdas.desugar(classes);
     StoredJar.write(
-        job.output, Collections.singletonMap("classes.dex", new Dexer(job).dex(runtime.classes)));
+        job.output, Collections.singletonMap("classes.dex", new Dexer(job).dex(classes)));
     return PlainJar.manifest();
   }
 

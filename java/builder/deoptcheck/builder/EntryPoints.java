@@ -2,9 +2,11 @@ package deoptcheck.builder;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
@@ -15,42 +17,87 @@ final class EntryPoints {
   /** Null if the case names a class that it does not have. */
   final ClassNode type;
 
+  /** The class that declares the methods: another than the entry class, if main is inherited. */
+  final ClassNode holder;
+
   final List<MethodNode> methods = new ArrayList<>();
 
+  private final Map<String, ClassNode> classes;
+
   EntryPoints(Job job, String wanted, Map<String, ClassNode> classes, Collection<String> own) {
+    this.classes = classes;
     ClassNode named = classes.get(wanted.replace('.', '/'));
-    if (job.program) {
-      type = named != null || !job.entryIsHint ? named : guessMainClass(wanted, classes, own);
-      if (type != null && mainOf(type) != null) {
-        methods.add(mainOf(type));
-      }
-    } else {
-      type = named;
-      for (MethodNode method : type == null ? new ArrayList<MethodNode>() : type.methods) {
-        if (job.entryMethods.contains(method.name) && (method.access & Opcodes.ACC_STATIC) != 0) {
-          methods.add(method);
-        }
-      }
+    type = named == null && job.program && job.entryIsHint ? guessMainClass(wanted, own) : named;
+    MethodNode main = type != null && job.program ? mainOf(type) : null;
+    if (main != null) {
+      methods.add(main);
+    } else if (type != null && !job.program) {
+      type.methods.stream()
+          .filter(m -> job.entryMethods.contains(m.name) && has(m.access, Opcodes.ACC_STATIC))
+          .forEach(methods::add);
     }
+    holder = main == null ? type : holderOf(main, type);
   }
 
-  /** A class of that name in any package, or else the only class that has a main. */
-  private static ClassNode guessMainClass(
-      String simpleName, Map<String, ClassNode> classes, Collection<String> own) {
-    List<ClassNode> candidates =
+  /** A class of that name in any package, or else the only class that declares a main. */
+  private ClassNode guessMainClass(String simpleName, Collection<String> own) {
+    List<ClassNode> runnable =
         own.stream().map(classes::get).filter(c -> mainOf(c) != null).collect(Collectors.toList());
-    return candidates.stream()
-        .filter(c -> c.name.endsWith("/" + simpleName) || candidates.size() == 1)
+    List<ClassNode> declaring =
+        runnable.stream().filter(c -> c.methods.contains(mainOf(c))).collect(Collectors.toList());
+    return runnable.stream()
+        .filter(c -> c.name.endsWith("/" + simpleName))
         .findFirst()
-        .orElse(null);
+        .orElse(declaring.size() == 1 ? declaring.get(0) : null);
   }
 
   /** Java 25 also launches a main that is not static, or has no parameter. */
-  private static MethodNode mainOf(ClassNode type) {
-    return type.methods.stream()
-        .filter(m -> m.name.equals("main") && (m.access & Opcodes.ACC_PRIVATE) == 0)
-        .filter(m -> m.desc.equals(CallerClass.MAIN_DESCRIPTOR) || m.desc.equals("()V"))
-        .max(Comparator.comparing(m -> m.desc.length()))
-        .orElse(null);
+  private MethodNode mainOf(ClassNode launched) {
+    for (String descriptor : new String[] {CallerClass.MAIN_DESCRIPTOR, "()V"}) {
+      for (ClassNode owner : selfAndSupertypes(launched)) {
+        for (MethodNode method : owner.methods) {
+          if (method.name.equals("main")
+              && method.desc.equals(descriptor)
+              && !has(method.access, Opcodes.ACC_PRIVATE | Opcodes.ACC_ABSTRACT)
+              && (owner == launched || isInherited(method, owner))) {
+            return method;
+          }
+        }
+      }
+    }
+    return null;
+  }
+
+  private ClassNode holderOf(MethodNode main, ClassNode launched) {
+    return selfAndSupertypes(launched).stream()
+        .filter(owner -> owner.methods.contains(main))
+        .findFirst()
+        .orElse(launched);
+  }
+
+  /** Classes come before interfaces, as when the VM resolves a method. */
+  private List<ClassNode> selfAndSupertypes(ClassNode start) {
+    Set<ClassNode> seen = new LinkedHashSet<>();
+    ClassNode next = start;
+    while (next != null && seen.add(next)) {
+      next = next.superName == null ? null : classes.get(next.superName);
+    }
+    List<ClassNode> all = new ArrayList<>(seen);
+    for (int i = 0; i < all.size(); i++) {
+      all.get(i).interfaces.stream()
+          .map(classes::get)
+          .filter(Objects::nonNull)
+          .filter(seen::add)
+          .forEach(all::add);
+    }
+    return all;
+  }
+
+  private static boolean isInherited(MethodNode method, ClassNode owner) {
+    return !has(owner.access, Opcodes.ACC_INTERFACE) || !has(method.access, Opcodes.ACC_STATIC);
+  }
+
+  private static boolean has(int access, int anyOfFlags) {
+    return (access & anyOfFlags) != 0;
   }
 }

@@ -15,6 +15,10 @@ final class Job {
   String origin;
   String output;
   int release;
+
+  /** That of the VM, which chooses from multi-release jars. The compiler's may be lower. */
+  int vmRelease;
+
   boolean program;
   String entryClass = "";
 
@@ -62,6 +66,9 @@ final class Job {
           break;
         case "release":
           job.release = Integer.parseInt(text);
+          break;
+        case "vmRelease":
+          job.vmRelease = Integer.parseInt(text);
           break;
         case "main":
           job.program = true;

@@ -16,7 +16,7 @@ final class JsonObject {
     return members.toString();
   }
 
-  private static String quote(String text) {
+  static String quote(String text) {
     StringBuilder quoted = new StringBuilder("\"");
     text.codePoints()
         .map(c -> Character.getType(c) == Character.SURROGATE ? '?' : c)

@@ -34,6 +34,12 @@ final class PlainJar {
   static JsonObject manifest() {
     return new JsonObject()
         .put("entryClass", "")
+        .put("mainHolder", "")
+        .put("moduleName", "")
+        .put("usesRuntime", false)
+        .put("watchesObjectDeath", false)
+        .put("usesThreads", false)
+        .put("createdThrowables", Collections.emptyList())
         .put("release", 0)
         .put("siteCount", 0)
         .put("entries", Collections.emptyList())

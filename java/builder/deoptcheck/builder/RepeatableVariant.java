@@ -16,28 +16,28 @@ final class RepeatableVariant extends ClassVisitor {
   private static final int FIRST_RELEASE_WITH_CLASS_CONSTANTS = 5;
 
   private final boolean savesStatics;
-  private final boolean trapsExit;
+  private final boolean redirectsExit;
+  private final boolean hasClassConstants;
   private final Collection<String> entryMethods;
   private String className;
   private boolean hasInitializer;
   private boolean hasStaticState;
 
   private RepeatableVariant(
-      ClassVisitor next, boolean savesStatics, boolean trapsExit, Collection<String> entryMethods) {
+      ClassVisitor next, byte[] bytes, boolean savesStatics, Collection<String> entryMethods) {
     super(Opcodes.ASM9, next);
     this.savesStatics = savesStatics;
-    this.trapsExit = trapsExit;
     this.entryMethods = entryMethods;
+    // ASM keeps the very bytes only of methods that nothing visits.
+    redirectsExit = ExitRedirection.isNeededBy(bytes);
+    hasClassConstants = ClassFiles.releaseOf(bytes) >= FIRST_RELEASE_WITH_CLASS_CONSTANTS;
   }
 
   /** The entry methods are opened to the generated caller. */
-  static byte[] of(
-      byte[] bytes, boolean savesStatics, boolean trapsExit, Collection<String> entryMethods) {
-    boolean saves =
-        savesStatics && ClassFiles.releaseOf(bytes) >= FIRST_RELEASE_WITH_CLASS_CONSTANTS;
+  static byte[] of(byte[] bytes, boolean savesStatics, Collection<String> entryMethods) {
     return ClassFiles.rewrite(
         bytes,
-        (in, out) -> in.accept(new RepeatableVariant(out, saves, trapsExit, entryMethods), 0));
+        (in, out) -> in.accept(new RepeatableVariant(out, bytes, savesStatics, entryMethods), 0));
   }
 
   @Override
@@ -50,7 +50,8 @@ final class RepeatableVariant extends ClassVisitor {
   @Override
   public FieldVisitor visitField(
       int access, String name, String descriptor, String signature, Object constant) {
-    hasStaticState |= (access & (Opcodes.ACC_STATIC | Opcodes.ACC_FINAL)) == Opcodes.ACC_STATIC;
+    boolean isConstant = (access & Opcodes.ACC_FINAL) != 0 && constant != null;
+    hasStaticState |= (access & Opcodes.ACC_STATIC) != 0 && !isConstant;
     return super.visitField(access, name, descriptor, signature, constant);
   }
 
@@ -65,7 +66,7 @@ final class RepeatableVariant extends ClassVisitor {
       hasInitializer = true;
       method = savesStatics ? new SaveStatics(method) : method;
     }
-    return trapsExit ? new TrapExit(method) : method;
+    return redirectsExit ? new ExitRedirection(method) : method;
   }
 
   @Override
@@ -88,7 +89,7 @@ final class RepeatableVariant extends ClassVisitor {
     @Override
     public void visitInsn(int opcode) {
       if (opcode == Opcodes.RETURN) {
-        visitLdcInsn(Type.getObjectType(className));
+        pushOwnClass();
         visitMethodInsn(Opcodes.INVOKESTATIC, STATICS, "save", "(Ljava/lang/Class;)V", false);
       }
       super.visitInsn(opcode);
@@ -98,23 +99,13 @@ final class RepeatableVariant extends ClassVisitor {
     public void visitMaxs(int stack, int locals) {
       super.visitMaxs(stack + 1, locals);
     }
-  }
 
-  private static final class TrapExit extends MethodVisitor {
-    TrapExit(MethodVisitor next) {
-      super(Opcodes.ASM9, next);
-    }
-
-    @Override
-    public void visitMethodInsn(
-        int opcode, String owner, String name, String descriptor, boolean isInterface) {
-      boolean system = owner.equals("java/lang/System");
-      if (name.equals("exit") && (system || owner.equals("java/lang/Runtime"))) {
-        String replacement = system ? "(I)V" : "(Ljava/lang/Runtime;I)V";
-        super.visitMethodInsn(
-            Opcodes.INVOKESTATIC, "deoptcheck/driver/Program", name, replacement, false);
-      } else {
-        super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
+    private void pushOwnClass() {
+      Type own = Type.getObjectType(className);
+      visitLdcInsn(hasClassConstants ? own : own.getClassName());
+      if (!hasClassConstants) {
+        String descriptor = "(Ljava/lang/String;)Ljava/lang/Class;";
+        visitMethodInsn(Opcodes.INVOKESTATIC, "java/lang/Class", "forName", descriptor, false);
       }
     }
   }

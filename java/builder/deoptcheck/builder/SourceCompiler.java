@@ -33,6 +33,7 @@ import javax.tools.ToolProvider;
 /** Runs javac in this process, from memory to memory. */
 final class SourceCompiler {
   private static final int MAX_ERRORS = 10;
+  private static final int FIRST_RELEASE_WITH_MODULES = 9;
   private static final int OWN_RELEASE = SourceVersion.latest().ordinal();
 
   final File runtimeJar;
@@ -49,9 +50,7 @@ final class SourceCompiler {
   /** Adds the classes of the sources to those in {@code classes}, which they may use. */
   void compile(Map<String, byte[]> sources, Job job, Map<String, byte[]> classes)
       throws BadCase, IOException {
-    if (javac == null) {
-      throw new BadCase(System.getProperty("java.home") + " has no javac: use --compile-with");
-    }
+    requireJavac();
     int release = Math.min(job.release, OWN_RELEASE);
     List<String> options = new ArrayList<>(Arrays.asList("-proc:none", "-nowarn"));
     if (job.plain) {
@@ -74,6 +73,46 @@ final class SourceCompiler {
     }
   }
 
+  /**
+   * Gives module-info.class for classes that were compiled outside the module, where they see the
+   * harness's classes without requiring them.
+   */
+  byte[] compileModule(Map<String, byte[]> declaration, Job job, Map<String, byte[]> classes)
+      throws BadCase, IOException {
+    requireJavac();
+    for (String name : classes.keySet()) {
+      if (!name.contains("/")) {
+        String path = declaration.keySet().iterator().next();
+        throw new BadCase(path + ": the class " + name + " of this module is in no package");
+      }
+    }
+    List<String> options = new ArrayList<>(Arrays.asList("-proc:none", "-nowarn"));
+    if (job.release < OWN_RELEASE) {
+      options.addAll(Arrays.asList("--release", Integer.toString(job.release)));
+    }
+    List<String> jars = new ArrayList<>(job.classPath);
+    jars.removeIf(path -> !path.endsWith(".jar"));
+    if (!jars.isEmpty() && Math.min(job.release, OWN_RELEASE) >= FIRST_RELEASE_WITH_MODULES) {
+      options.addAll(Arrays.asList("--module-path", String.join(File.pathSeparator, jars)));
+    }
+    try (StandardJavaFileManager files = newFileManager()) {
+      files.setLocation(StandardLocation.CLASS_PATH, new ArrayList<File>());
+      InMemory memory = new InMemory(files, StandardLocation.CLASS_OUTPUT, classes);
+      run(declaration, job, memory, options);
+      return memory.written.get(ClassPath.MODULE_INFO);
+    }
+  }
+
+  private void requireJavac() throws BadCase {
+    if (javac == null) {
+      throw new BadCase(System.getProperty("java.home") + " has no javac: use --compile-with");
+    }
+  }
+
+  private StandardJavaFileManager newFileManager() {
+    return javac.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8);
+  }
+
   private static List<String> with(List<String> options, String... more) {
     List<String> all = new ArrayList<>(options);
     all.addAll(Arrays.asList(more));
@@ -87,25 +126,27 @@ final class SourceCompiler {
       int release,
       List<String> options)
       throws BadCase, IOException {
-    StandardJavaFileManager files =
-        filesByRelease.computeIfAbsent(
-            release, r -> javac.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8));
+    StandardJavaFileManager files = filesByRelease.computeIfAbsent(release, r -> newFileManager());
     List<File> classPath = new ArrayList<>();
     job.compileOnly.forEach(entry -> classPath.add(new File(entry)));
     classPath.add(runtimeJar);
     job.classPath.forEach(entry -> classPath.add(new File(entry)));
     files.setLocation(StandardLocation.CLASS_PATH, classPath);
     files.setLocation(StandardLocation.SOURCE_PATH, new ArrayList<File>());
+    InMemory memory = new InMemory(files, StandardLocation.CLASS_PATH, classes);
+    run(sources, job, memory, options);
+    classes.putAll(memory.written);
+  }
 
+  private void run(Map<String, byte[]> sources, Job job, InMemory memory, List<String> options)
+      throws BadCase {
     List<Source> units = new ArrayList<>();
     sources.forEach((path, content) -> units.add(new Source(path, content)));
     DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
     StringWriter log = new StringWriter();
-    InMemory memory = new InMemory(files, classes);
     if (!javac.getTask(log, memory, diagnostics, options, null, units).call()) {
       throw new BadCase(describe(diagnostics, job.origin + ": javac failed: " + log));
     }
-    classes.putAll(memory.written);
   }
 
   private static String describe(DiagnosticCollector<JavaFileObject> all, String otherwise) {
@@ -183,9 +224,11 @@ final class SourceCompiler {
   private static final class InMemory extends ForwardingJavaFileManager<StandardJavaFileManager> {
     final Map<String, byte[]> written = new TreeMap<>();
     private final Map<String, byte[]> earlier;
+    private final Location placeOfEarlier;
 
-    InMemory(StandardJavaFileManager files, Map<String, byte[]> earlier) {
+    InMemory(StandardJavaFileManager files, Location placeOfEarlier, Map<String, byte[]> earlier) {
       super(files);
+      this.placeOfEarlier = placeOfEarlier;
       this.earlier = earlier;
     }
 
@@ -200,7 +243,7 @@ final class SourceCompiler {
         Location location, String packageName, Set<JavaFileObject.Kind> kinds, boolean recurse)
         throws IOException {
       List<JavaFileObject> found = new ArrayList<>();
-      if (location == StandardLocation.CLASS_PATH && kinds.contains(JavaFileObject.Kind.CLASS)) {
+      if (location == placeOfEarlier && kinds.contains(JavaFileObject.Kind.CLASS)) {
         for (String name : earlier.keySet()) {
           String folder = name.substring(0, Math.max(0, name.lastIndexOf('/')));
           if (folder.replace('/', '.').equals(packageName)) {

@@ -1,5 +1,6 @@
 package deoptcheck.builder;
 
+import java.io.File;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -13,6 +14,11 @@ final class Sources {
   final Map<String, byte[]> classes = new TreeMap<>();
 
   final Set<String> smaliClasses = new TreeSet<>();
+
+  /** Null if the sources declare no module, or are for ART, which has none. */
+  byte[] moduleInfo;
+
+  private final Map<String, byte[]> moduleDeclaration = new TreeMap<>();
 
   Sources(Job job, SourceCompiler compiler) throws BadCase, IOException {
     Map<String, byte[]> outlines = new TreeMap<>();
@@ -31,6 +37,8 @@ final class Sources {
     classes.putAll(outlines);
     if (!job.dexer.isEmpty()) {
       Lambdas.desugar(classes);
+    } else if (!moduleDeclaration.isEmpty()) {
+      moduleInfo = compiler.compileModule(moduleDeclaration, job, classes);
     }
   }
 
@@ -42,6 +50,8 @@ final class Sources {
     for (Map.Entry<String, byte[]> source : layer.entrySet()) {
       if (source.getKey().endsWith(".j")) {
         Assembler.assemble(source.getKey(), source.getValue(), assembled);
+      } else if (new File(source.getKey()).getName().equals(ClassPath.MODULE_INFO + ".java")) {
+        moduleDeclaration.put(source.getKey(), source.getValue());
       } else {
         java.put(source.getKey(), source.getValue());
       }

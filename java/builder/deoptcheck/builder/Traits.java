@@ -1,6 +1,7 @@
 package deoptcheck.builder;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -20,12 +21,14 @@ final class Traits {
   private final CallGraph graph;
   private final Set<MethodNode> reachable;
 
-  Traits(CallGraph graph, ClassNode entryClass, MethodNode entry) {
+  Traits(CallGraph graph, EntryPoints entries, MethodNode entry) {
     this.graph = graph;
     List<MethodNode> roots = new ArrayList<>();
     roots.add(entry);
-    // The initializer may store objects or lambdas that the entry calls.
-    entryClass.methods.stream().filter(m -> m.name.equals("<clinit>")).forEach(roots::add);
+    // An initializer may store objects or lambdas that the entry calls.
+    for (ClassNode type : Arrays.asList(entries.type, entries.holder)) {
+      type.methods.stream().filter(m -> m.name.equals("<clinit>")).forEach(roots::add);
+    }
     reachable = graph.reachableFrom(roots);
   }
 
