@@ -2,81 +2,26 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
 #include <sys/wait.h>
 
 #include <algorithm>
 #include <csignal>
 #include <cstring>
 
-#include "support/error.h"
 #include "support/files.h"
 #include "support/inflow.h"
 #include "support/text.h"
+#include "support/warden.h"
 
 namespace deoptcheck {
-namespace {
-
-std::vector<char*> as_pointers(const std::vector<std::string>& words) {
-  std::vector<char*> pointers;
-  pointers.reserve(words.size() + 1);
-  for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-std::vector<std::string> environment_of(const Command& command) {
-  const auto name_of = [](std::string_view entry) { return entry.substr(0, entry.find('=')); };
-  std::vector<std::string> entries = command.set_environment;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const auto same = [&](const std::string& other) { return name_of(other) == name_of(*entry); };
-    if (std::ranges::none_of(command.unset_environment, same) &&
-        std::ranges::none_of(command.set_environment, same)) {
-      entries.emplace_back(*entry);
-    }
-  }
-  return entries;
-}
-
-}  // namespace
 
 std::string ExitStatus::describe() const {
   if (signal != 0) return fmt::format("was ended by signal {} ({})", signal, ::strsignal(signal));
   return fmt::format("exited with status {}", code);
 }
 
-ChildProcess::ChildProcess(const Command& command) : own_process_group_(command.own_process_group) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  // Copies above every target, so that one mapping cannot overwrite the source of the next.
-  constexpr int kAboveTargets = 16;
-  std::vector<Fd> copies;
-  for (const auto& [theirs, ours] : command.descriptors) {
-    copies.emplace_back(::fcntl(ours, F_DUPFD_CLOEXEC, kAboveTargets));
-    posix_spawn_file_actions_adddup2(&actions, copies.back().get(), theirs);
-  }
-
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t signals;
-  sigemptyset(&signals);
-  posix_spawnattr_setsigmask(&attributes, &signals);
-  sigaddset(&signals, SIGPIPE);
-  sigaddset(&signals, SIGQUIT);
-  posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
-                                            (own_process_group_ ? POSIX_SPAWN_SETPGROUP : 0));
-
-  const std::vector<std::string> environment = environment_of(command);
-  const int error =
-      ::posix_spawnp(&pid_, command.argv.at(0).c_str(), &actions, &attributes,
-                     as_pointers(command.argv).data(), as_pointers(environment).data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) {
-    throw InputError(fmt::format("{}: cannot run: {}", command.argv[0], describe_errno(error)));
-  }
-}
+ChildProcess::ChildProcess(const Command& command)
+    : pid_(spawn_watched(command)), own_process_group_(command.own_process_group) {}
 
 ChildProcess::~ChildProcess() { kill(); }
 
@@ -84,7 +29,7 @@ void ChildProcess::send_signal(int signal) const {
   if (!status_) ::kill(pid_, signal);
 }
 
-// Leaves the process unreaped, so that its id cannot be reused before kill() has swept its group.
+// Leaves the process unreaped, so that its id cannot be reused before wait() has swept its group.
 bool ChildProcess::has_ended() const {
   if (status_) return true;
   siginfo_t info{};
@@ -93,6 +38,10 @@ bool ChildProcess::has_ended() const {
 
 ExitStatus ChildProcess::wait() {
   if (!status_) {
+    siginfo_t info{};
+    while (::waitid(P_PID, pid_, &info, WEXITED | WNOWAIT) < 0 && errno == EINTR) continue;
+    if (own_process_group_) ::kill(-pid_, SIGKILL);
+    stop_watching(pid_);
     int raw = 0;
     while (::waitpid(pid_, &raw, 0) < 0 && errno == EINTR) continue;
     status_ = WIFSIGNALED(raw) ? ExitStatus{0, WTERMSIG(raw)} : ExitStatus{WEXITSTATUS(raw), 0};
@@ -101,7 +50,12 @@ ExitStatus ChildProcess::wait() {
 }
 
 ExitStatus ChildProcess::kill() {
-  if (!status_) ::kill(own_process_group_ ? -pid_ : pid_, SIGKILL);
+  if (has_ended()) return wait();
+  if (own_process_group_) {
+    ::kill(-pid_, SIGKILL);
+  } else {
+    kill_with_descendants(pid_);
+  }
   return wait();
 }
 
