@@ -1,5 +1,8 @@
+#include <sys/stat.h>
+
 #include <bit>
 #include <cmath>
+#include <set>
 
 #include "harness/host/formats/case_reader.h"
 #include "harness/host/formats/value_reader.h"
@@ -9,6 +12,8 @@
 
 namespace deoptcheck::test {
 namespace {
+
+using ::testing::ElementsAre;
 
 std::string json_error(std::string_view text) {
   return error_of([&] { JsonNode::parse(text, "f.json"); });
@@ -141,19 +146,143 @@ TEST(CaseReader, IgnoresLetterCaseInKeywords) {
   EXPECT_EQ(read.requirements.vm, "hotspot");
 }
 
+// A case that cannot be read is marked with "!".
+std::vector<std::string> names_found(const std::vector<fs::path>& paths) {
+  std::vector<std::string> names;
+  for (const CaseLocation& found : find_cases(paths)) {
+    names.push_back(found.name + (error_of([&] { read_case(found); }) == "(no error)" ? "" : "!"));
+  }
+  return names;
+}
+
+void write_case(const Sandbox& sandbox, const fs::path& name, const std::string& keys = "") {
+  sandbox.write(name / "case.json", R"({"main": "A")" + keys + "}");
+  sandbox.write(name / "src/A.java", "");
+}
+
 TEST(Discovery, NamesCasesByTheirPathBelowTheOneGiven) {
   const Sandbox sandbox;
-  sandbox.write("all/g/one/case.json", "");
+  write_case(sandbox, "all/g/one");
   sandbox.write("all/two/src/Main.java", "");
-  sandbox.write("all/Loose.java", "static void main");
-  sandbox.write("all/Helper.java", "");
+  sandbox.write("all/NoMain.java", "");
+  sandbox.write("all/.parked/Old.java", "");
   fs::create_directory_symlink(sandbox / "all", sandbox / "all/g/loop");
-  std::vector<std::string> names;
-  for (const CaseLocation& found : find_cases({sandbox / "all", sandbox / "all/two/"})) {
-    names.push_back(found.name + found.problem);
+  EXPECT_THAT(names_found({sandbox / "all", sandbox / "all/two/"}),
+              ElementsAre("NoMain", "g/one", "two"));
+  EXPECT_THAT(names_found({sandbox / "all/g/one/"}), ElementsAre("one"));
+}
+
+TEST(Discovery, FindsCasesWithinACaseButLeavesItsDataAlone) {
+  const Sandbox sandbox;
+  write_case(sandbox, "all/outer");
+  write_case(sandbox, "all/outer/more/inner");
+  write_case(sandbox, "elsewhere/other");
+  for (const char* file : {"Stray.java", "plugin.jar", "jtreg/Test.java", "lib/src/Lib.java"}) {
+    sandbox.write(fs::path("all/outer") / file, "");
   }
-  EXPECT_THAT(names, ::testing::ElementsAre("Loose", "g/one", "two"));
-  EXPECT_EQ(find_cases({sandbox / "all/g/one/"}).at(0).name, "one");
+  fs::create_directory_symlink(sandbox / "elsewhere", sandbox / "all/outer/up");
+  EXPECT_THAT(names_found({sandbox / "all"}),
+              ElementsAre("outer", "outer/Stray", "outer/more/inner"));
+  EXPECT_THAT(names_found({sandbox / "all/outer"}), ElementsAre("outer", "Stray", "more/inner"));
+  EXPECT_THAT(names_found({sandbox / "all/outer/case.json"}), ElementsAre("outer"));
+}
+
+TEST(Discovery, CompiledProgramsAreFoundButNotLibraries) {
+  const Sandbox sandbox;
+  const std::string has_main("..\1\0\4main..", 11);
+  write_case(sandbox, "all/user", R"(, "classPath": ["../lib/used.jar", "../classes/"])");
+  sandbox.write("all/lib/used.jar", "");
+  sandbox.write("all/classes/p/Tool.class", has_main);
+  sandbox.write("all/app.jar", "");
+  sandbox.write("all/Compiled.class", has_main);
+  sandbox.write("all/Compiled$1.class", "");
+  sandbox.write("all/Source.class", has_main);
+  sandbox.write("all/Source.java", "");
+  EXPECT_THAT(names_found({sandbox / "all"}), ElementsAre("Compiled", "Source", "app", "user"));
+  EXPECT_THAT(names_found({sandbox / "all", sandbox / "all/lib/used.jar"}),
+              ::testing::Contains("lib/used"));
+}
+
+TEST(Discovery, WhatMightHaveHeldACaseIsAnError) {
+  const Sandbox sandbox;
+  write_case(sandbox, "all/holed");
+  fs::create_symlink("gone", sandbox / "all/holed/src/package");
+  fs::create_symlink("gone", sandbox / "all/dead");
+  fs::create_symlink("ring", sandbox / "all/ring");
+  sandbox.write("all/capital/Case.json", "");
+  sandbox.write("all/capital/src/Main.java", "");
+  sandbox.write("all/empty-test/info.txt", "");
+  sandbox.write("all/empty-test/expected.txt", "");
+  sandbox.write("all/project/src/A.java", "");
+  write_case(sandbox, "all/project/cases/sound");
+  EXPECT_THAT(names_found({sandbox / "all"}),
+              ElementsAre("capital!", "dead!", "empty-test!", "holed!", "project!",
+                          "project/cases/sound", "ring!"));
+}
+
+TEST(Discovery, AnUnreadableFolderIsAnError) {
+  if (::geteuid() == 0) GTEST_SKIP() << "root can read every folder";
+  const Sandbox sandbox;
+  write_case(sandbox, "all/locked/case");
+  fs::permissions(sandbox / "all/locked", fs::perms::none);
+  EXPECT_THAT(find_cases({sandbox / "all"}).at(0).problem, HasSubstr("Permission denied"));
+}
+
+TEST(Discovery, FindsEveryCaseOfAnyTreeOnce) {
+  Random random(6);
+  for (int round = 0; round < 20; ++round) {
+    const Sandbox sandbox;
+    std::set<std::string> written;
+    for (int i = 0; i < 8; ++i) {
+      fs::path name;
+      for (auto depth = 1 + random.below(3); depth > 0; --depth) {
+        name /= std::string(1, "abc"[random.below(3)]);
+      }
+      const auto file = std::array{"case.json", "src/Main.java", "info.txt"}[random.below(3)];
+      sandbox.write(name / file, "");
+      sandbox.write(name / "src/A.java", "");
+      written.insert(name);
+    }
+    std::vector<std::string> found;
+    for (const CaseLocation& one : find_cases({sandbox.path()})) found.push_back(one.name);
+    EXPECT_THAT(found, ::testing::UnorderedElementsAreArray(written));
+  }
+}
+
+TEST(CaseReader, RefusesAPipeOrADeviceAtOnce) {
+  for (const char* name : {"case.json", "src/A.java", "src/Other.java", "expected-stdout.txt",
+                           "expected-stderr.txt", "Loose.java", "../loose.jar", "../Loose.class"}) {
+    for (const bool is_pipe : {true, false}) {
+      const Sandbox sandbox;
+      write_case(sandbox, "all/c");
+      const fs::path file = (sandbox / "all/c" / name).lexically_normal();
+      fs::remove(file);
+      if (is_pipe) ::mkfifo(file.c_str(), 0600);
+      if (!is_pipe) fs::create_symlink("/dev/zero", file);
+      const auto read_all = [&] {
+        for (const CaseLocation& found : find_cases({sandbox / "all"})) read_case(found);
+      };
+      EXPECT_THAT(error_of(read_all), HasSubstr(file.string() + ": cannot read"));
+    }
+  }
+}
+
+TEST(CaseReader, SaysWhichFileHoldsAProgramsOutput) {
+  const Sandbox sandbox;
+  sandbox.write("t/src/Main.java", "class Main {}");
+  sandbox.write("t/expected-stderr.txt", "\xEF\xBB\xBFwarning\n");
+  const auto read = [&] { return read_case({"t", sandbox / "t"}); };
+  EXPECT_EQ(read().expected_stderr, "warning\n");
+  EXPECT_EQ(read().expected_stdout_file, sandbox / "t/expected-stdout.txt");
+
+  sandbox.write("t/info.txt", "");
+  EXPECT_EQ(read().expected_stdout_file, sandbox / "t/expected-stdout.txt");
+  const fs::path merged = sandbox.write("t/expected.txt", "both\n");
+  EXPECT_EQ(read().expected_stdout, "both\n");
+  EXPECT_EQ(read().expected_stdout_file, merged);
+  sandbox.write("t/src/Main.java", "class Main { Object o = System.err; }");
+  EXPECT_EQ(read().expected_stdout, std::nullopt);
+  EXPECT_EQ(read().expected_stdout_file, "");
 }
 
 TEST(Discovery, APathWithoutACaseIsAnErrorAndNotAGap) {

@@ -3,26 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sstream>
+#include <array>
 
-#include "harness/host/formats/case_reader.h"
+#include "harness/host/formats/art_scripts.h"
+#include "harness/host/formats/folders.h"
+#include "harness/host/formats/program.h"
+#include "support/text.h"
 
 namespace deoptcheck {
 namespace {
 
 using Paths = std::vector<fs::path>;
-using ScriptWords = std::vector<std::string>;
 
 constexpr size_t kMaxTestFileBytes = 64 * kMiB;
-
-Paths sources_in(const fs::path& test, std::initializer_list<const char*> folders,
-                 std::initializer_list<std::string_view> extensions = {".java", ".j"}) {
-  Paths all;
-  for (const char* folder : folders) {
-    std::ranges::move(files_below(test / folder, extensions), std::back_inserter(all));
-  }
-  return all;
-}
 
 // The text, where it is not the start of a longer name.
 bool any_source_has(const Case& read, std::string_view text) {
@@ -38,43 +31,12 @@ bool any_source_has(const Case& read, std::string_view text) {
                              [&](const Paths& layer) { return std::ranges::any_of(layer, has); });
 }
 
-// The commands of a shell script that only call its default step, or nothing if it does more.
-std::optional<std::vector<ScriptWords>> default_calls(const fs::path& script) {
-  std::string text = decode_text(read_file(script, kMaxTestFileBytes));
-  std::erase(text, '\r');
-  for (size_t at = 0; (at = text.find("\\\n", at)) != std::string::npos;) text.replace(at, 2, " ");
-  std::vector<ScriptWords> calls;
-  for (const std::string_view line : split(text, '\n')) {
-    ScriptWords words;
-    std::istringstream stream{std::string(line)};
-    for (std::string word; stream >> word && !word.starts_with('#');) {
-      std::erase_if(word, [](char c) { return c == '"' || c == '{' || c == '}'; });
-      if (word != "exec" && word != "$@") words.push_back(word);
-    }
-    if (words.empty() || words == ScriptWords{"set", "-e"}) continue;
-    const bool is_plain = std::ranges::all_of(words.begin() + 1, words.end(), [](const auto& word) {
-      return word.find_first_of("$`'|&;<>(*") == std::string::npos;
-    });
-    if (!is_plain || (words[0] != "$RUN" && !words[0].starts_with("./default-"))) return {};
-    calls.emplace_back(words.begin() + 1, words.end());
-  }
-  return calls;
-}
-
-// These flags choose a language level or a dex version, which the usual build covers.
-bool builds_as_usual(const fs::path& script) {
-  const auto calls = default_calls(script);
-  if (!calls || calls->size() != 1) return false;
-  const ScriptWords& words = calls->front();
-  for (size_t i = 0; i < words.size(); i += 2) {
-    if (words[i] != "--experimental" && words[i] != "--api-level") return false;
-  }
-  return true;
-}
-
 // A class that only smali defines, and that the Java sources name.
 std::string needed_smali_class(const Case& read) {
-  for (const fs::path& file : sources_in(read.path, {"smali", "smali-multidex"}, {".smali"})) {
+  Paths files = files_below(read.path / "smali", {".smali"});
+  std::ranges::move(files_below(read.path / "smali-multidex", {".smali"}),
+                    std::back_inserter(files));
+  for (const fs::path& file : files) {
     const std::string text = read_file(file, kMaxTestFileBytes);
     const size_t end = text.find(';', text.find(".class "));
     if (end == std::string::npos) continue;
@@ -91,8 +53,8 @@ std::string needed_smali_class(const Case& read) {
 }
 
 std::string why_unbuildable(const Case& read, bool for_art) {
-  if (fs::exists(read.path / "build.py")) return "it has a build.py, which is not run";
-  if (fs::exists(read.path / "build") && !builds_as_usual(read.path / "build")) {
+  if (has_entry(read.path / "build.py")) return "it has a build.py, which is not run";
+  if (has_entry(read.path / "build") && !builds_as_usual(read.path / "build")) {
     return "it has a build script of its own, which is not run";
   }
   if (for_art) return "";
@@ -104,38 +66,15 @@ std::string why_unbuildable(const Case& read, bool for_art) {
   return !has_main && fs::is_directory(read.path / "src-art") ? "it needs ART, for src-art" : "";
 }
 
-// Takes the arguments and options of a run script. False if the gate cannot do as it asks.
-bool take_run_script(const fs::path& script, bool for_art, Case& read) {
-  const auto calls = default_calls(script);
-  if (!calls || calls->size() != 1) return false;
-  const ScriptWords& words = calls->front();
-  for (size_t i = 0; i < words.size(); ++i) {
-    const std::string& flag = words[i];
-    // The gate chooses the tier.
-    if (flag == "--jit" || flag == "--baseline" || flag == "--debuggable" ||
-        flag == "--no-prebuild" || flag == "--no-app-image") {
-      continue;
-    }
-    if (++i == words.size()) return false;
-    const std::string& value = words[i];
-    if (flag == "--args") {
-      read.program_args.push_back(value);
-    } else if (flag == "-Xcompiler-option" || value.starts_with("-Xjit")) {
-      continue;
-    } else if (flag == "--runtime-option" && (for_art || value.starts_with("-D"))) {
-      read.vm_options.push_back(value);
-    } else {
-      return false;
-    }
-  }
-  return true;
-}
-
 }  // namespace
 
-bool is_art_test_directory(const fs::path& directory) {
-  return fs::exists(directory / "info.txt") &&
-         !fs::exists(fs::symlink_status(directory / "case.json"));
+bool is_art_test(const fs::path& path) {
+  const auto is_there = [&](const char* name) { return has_entry(path / name); };
+  return is_there("info.txt") &&
+         std::ranges::any_of(
+             std::array{"expected-stdout.txt", "expected-stderr.txt", "expected.txt", "src",
+                        "src-art", "smali", "jasmin", "build", "build.py"},
+             is_there);
 }
 
 std::string art_test_name(const fs::path& directory) {
@@ -147,27 +86,14 @@ fs::path art_known_failures_of(const fs::path& directory) {
 }
 
 void read_art_sources(Case& read, bool for_art) {
-  read.is_program = true;
-  read.is_art_test = is_art_test_directory(read.path);
-  read.entry_class = "Main";
-  read.entry_place = read.path.string();
-  // These may name each other's classes.
-  Paths first = sources_in(read.path, {"src", "src-multidex", "jasmin", "jasmin-multidex"});
-  if (for_art) std::ranges::move(sources_in(read.path, {"src-art"}), std::back_inserter(first));
-  for (const Paths& layer : {first, sources_in(read.path, {"src2"})}) {
-    if (!layer.empty()) read.source_layers.push_back(layer);
-  }
-  for (const char* folder : {"src-ex", "src-ex2"}) {
-    if (Paths layer = sources_in(read.path, {folder}); !layer.empty()) {
-      read.extra_layers.push_back(std::move(layer));
-    }
-  }
-  read.has_extra_jar =
-      !read.extra_layers.empty() || (for_art && fs::is_directory(read.path / "smali-ex"));
-  if (read.is_art_test) read.unsupported = why_unbuildable(read, for_art);
+  read_source_folders(read, for_art);
+  read.is_art_test = true;
+  read.unsupported = why_unbuildable(read, for_art);
 }
 
-void read_art_expectations(Case& read, bool for_art) {
+void read_art_test(Case& read, bool for_art) {
+  read_art_sources(read, for_art);
+  read_expected_output(read);
   read.program_args = {"arttestd"};
   // As in run-test. Tests that fill the heap count on it.
   if (!for_art) read.vm_options = {"-Xmx256m"};
@@ -177,21 +103,22 @@ void read_art_expectations(Case& read, bool for_art) {
                         for_art ? art : std::set<std::string>{"jvm"});
   if (!listed.empty()) read.unsupported = listed;
   if (read.unsupported.empty() &&
-      (fs::exists(read.path / "run.py") ||
-       (fs::exists(read.path / "run") && !take_run_script(read.path / "run", for_art, read)))) {
+      (has_entry(read.path / "run.py") ||
+       (has_entry(read.path / "run") && !take_run_script(read.path / "run", for_art, read)))) {
     read.unsupported = "it has a run script of its own, which only run-test follows";
   }
+  if (read.unsupported.empty()) require_code(read);
 
   // Where stdout is not simply the expected file, the interpreter's decides.
-  if (fs::exists(read.path / "check")) {
+  if (has_entry(read.path / "check")) {
     read.expected_stdout.reset();
     read.expected_stderr.reset();
     read.expected_stdout_file.clear();
-  } else if (!read.expected_stdout && fs::exists(read.path / "expected.txt")) {
+  } else if (!read.expected_stdout && has_entry(read.path / "expected.txt")) {
     read.expected_stdout_file.clear();
     if (any_source_has(read, "System.err") || any_source_has(read, "printStackTrace")) return;
     read.expected_stdout_file = read.path / "expected.txt";
-    read.expected_stdout = decode_text(read_file(read.expected_stdout_file, kMaxStdoutBytes));
+    read.expected_stdout = read_expected_file(read.expected_stdout_file);
   }
 }
 

@@ -8,14 +8,11 @@
 
 namespace deoptcheck {
 
-// It has info.txt and no case.json.
-bool is_art_test_directory(const fs::path& directory);
+bool is_art_test(const fs::path& path);
+void read_art_test(Case& read, bool for_art);
 
-// Sets the sources of a case whose path is such a directory, and says if its VM cannot build them.
+// The part of that which run-test needs: the sources, and whether the VM can be given them.
 void read_art_sources(Case& read, bool for_art);
-
-// What the gate takes from the directory besides: arguments, options and the expected output.
-void read_art_expectations(Case& read, bool for_art);
 
 // If a compiler's error means that the test needs Android's library, the reason to skip it.
 std::string need_of_libcore(const Case& source, std::string_view error);

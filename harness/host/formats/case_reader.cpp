@@ -2,194 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "harness/host/formats/art_test.h"
-#include "harness/host/formats/kind_lists.h"
+#include "harness/host/formats/case_format.h"
 #include "support/error.h"
 
 namespace deoptcheck {
-namespace {
-
-TraceExpectation read_trace(const JsonNode& json) {
-  json.allow_keys({"calls", "order"});
-  TraceExpectation trace;
-  if (const JsonNode* order = json.find("order")) trace.order = order->strings();
-  if (const JsonNode* calls = json.find("calls")) {
-    for (const JsonNode& call : calls->elements()) {
-      call.allow_keys({"method", "count", "unwinds"});
-      ExpectedCall& expected = trace.calls.emplace_back();
-      expected.method = call.at("method").string();
-      if (const JsonNode* count = call.find("count")) expected.count = count->integer(0, INT32_MAX);
-      if (const JsonNode* count = call.find("unwinds"))
-        expected.unwinds = count->integer(0, INT32_MAX);
-    }
-  }
-  if (trace.calls.empty() && trace.order.empty()) json.fail("this expects nothing of the trace");
-  return trace;
-}
-
-Tuning read_tuning(const JsonNode& json, Tuning inherited) {
-  if (const JsonNode* trace = json.find("trace")) {
-    if (inherited.sample_interval_micros > 0)
-      trace->fail("a sampled trace does not hold every call");
-    inherited.trace = read_trace(*trace);
-  }
-  if (const JsonNode* tiers = json.find("tiers")) inherited.tiers = read_kinds<Tier>(*tiers);
-  if (const JsonNode* list = json.find("triggers")) inherited.triggers = read_kinds<Trigger>(*list);
-  if (const JsonNode* calls = json.find("warmupCalls")) {
-    inherited.warmup_calls = calls->integer(0, 10'000'000);
-  }
-  if (const JsonNode* names = json.find("dontInline")) inherited.dont_inline = names->strings();
-  return inherited;
-}
-
-std::string dotted(std::string class_name) {
-  std::ranges::replace(class_name, '/', '.');
-  return class_name;
-}
-
-Check read_check(const JsonNode& json, const Tuning& inherited) {
-  json.allow_keys({"method", "descriptor", "args", "returns", "throws", "warmup", "warmupCalls",
-                   "tiers", "triggers", "dontInline", "trace"});
-  Check check;
-  check.method = json.at("method");
-  if (check.method.string().empty()) check.method.fail_expecting("the name of a method");
-  if (const JsonNode* descriptor = json.find("descriptor")) check.descriptor = descriptor->string();
-  if (const JsonNode* args = json.find("args")) check.args = *args;
-  if (const JsonNode* returns = json.find("returns")) check.returns = *returns;
-  if (const JsonNode* throws = json.find("throws")) {
-    if (check.returns) throws->fail(R"(a check has "returns" or "throws", not both)");
-    if (throws->string().empty()) throws->fail_expecting("the name of an exception class");
-    check.throws = dotted(throws->string());
-  }
-  if (const JsonNode* warmup = json.find("warmup")) check.warmup = warmup->elements();
-  check.tuning = read_tuning(json, inherited);
-  return check;
-}
-
-void read_tracing(const JsonNode& json, Case& read) {
-  json.allow_keys({"before", "during", "after", "intervalMicros"});
-  TracingModes& modes = read.tracing;
-  for (const auto& [key, mode] :
-       {std::pair{"before", &modes.before}, {"during", &modes.during}, {"after", &modes.after}}) {
-    if (const JsonNode* given = json.find(key)) *mode = given->integer(0, 2);
-  }
-  if (modes.during == kSamplingMode) read.tuning.sample_interval_micros = 1000;
-  if (const JsonNode* interval = json.find("intervalMicros")) {
-    if (modes.during != kSamplingMode)
-      interval->fail(R"(an interval needs "during": 2, for sampling)");
-    read.tuning.sample_interval_micros = interval->integer(1, 100'000);
-  }
-}
-
-Requirements read_requirements(const JsonNode& json) {
-  json.allow_keys({"vm", "minVersion", "maxVersion"});
-  Requirements requirements;
-  if (const JsonNode* vm = json.find("vm")) {
-    requirements.vm = lowercase(vm->string());
-    if (requirements.vm != "hotspot" && requirements.vm != "art") {
-      vm->fail_expecting("hotspot or art");
-    }
-  }
-  if (const JsonNode* min = json.find("minVersion"))
-    requirements.min_version = min->integer(1, 999);
-  if (const JsonNode* max = json.find("maxVersion")) {
-    requirements.max_version = max->integer(std::max(1, requirements.min_version), 999);
-  }
-  return requirements;
-}
-
-void read_entry(const JsonNode& json, Case& read) {
-  const JsonNode* main = json.find("main");
-  read.is_program = main != nullptr;
-  const JsonNode& entry = read.is_program ? *main : json.at("class");
-  read.entry_class = dotted(entry.string());
-  read.entry_place = entry.place();
-  if (read.is_program) {
-    for (const char* key : {"class", "checks"}) {
-      if (json.find(key) != nullptr) json.at(key).fail(fmt::format(R"("main" replaces "{}")", key));
-    }
-    if (const JsonNode* args = json.find("args")) read.program_args = args->strings();
-    return;
-  }
-  if (const JsonNode* args = json.find("args")) args->fail(R"("args" belongs in a check)");
-  for (const JsonNode& check : json.at("checks").elements()) {
-    read.checks.push_back(read_check(check, read.tuning));
-  }
-  if (read.checks.empty()) json.at("checks").fail("there are no checks, so nothing would run");
-}
-
-void read_case_json(const fs::path& file, Case& read) {
-  const JsonNode json = JsonNode::read(file);
-  json.allow_keys({"class", "checks", "main", "args", "classPath", "tracing", "vmOptions",
-                   "requires", "tiers", "triggers", "warmupCalls", "dontInline", "trace",
-                   "$schema"});
-  if (const JsonNode* tracing = json.find("tracing")) read_tracing(*tracing, read);
-  read.tuning = read_tuning(json, read.tuning);
-  read_entry(json, read);
-
-  if (const JsonNode* options = json.find("vmOptions")) read.vm_options = options->strings();
-  if (const JsonNode* needs = json.find("requires")) read.requirements = read_requirements(*needs);
-  if (const JsonNode* class_path = json.find("classPath")) {
-    for (const JsonNode& entry : class_path->elements()) {
-      read.class_path.push_back(read.path / entry.string());
-      std::error_code ignored;
-      if (!fs::exists(read.class_path.back(), ignored)) {
-        entry.fail(read.class_path.back().string() + " does not exist");
-      }
-    }
-  }
-}
-
-void read_directory(Case& read, bool for_art) {
-  const fs::path description = read.path / "case.json";
-  if (fs::exists(fs::symlink_status(description))) {
-    read_case_json(description, read);
-    std::vector<fs::path> sources = files_below(read.path / "src", {".java", ".j"});
-    if (!sources.empty()) read.source_layers.push_back(std::move(sources));
-  } else if (is_art_test_directory(read.path)) {
-    read_art_sources(read, for_art);
-  } else if (fs::exists(read.path / "src" / "Main.java")) {
-    read_art_sources(read, for_art);
-    read.entry_is_hint = true;
-    read.entry_place = (read.path / "src" / "Main.java").string();
-  } else {
-    throw InputError(read.path.string() + ": has src/, but neither case.json nor src/Main.java");
-  }
-
-  read.has_smali = !files_below(read.path / "smali", {".smali"}).empty() ||
-                   !files_below(read.path / "smali-multidex", {".smali"}).empty();
-  if (read.source_layers.empty() && read.class_path.empty() && read.unsupported.empty() &&
-      !read.has_smali) {
-    throw InputError((read.path / "src").string() + ": no Java sources are there");
-  }
-  if (read.is_program) {
-    const auto text_of = [](const fs::path& file) -> std::optional<std::string> {
-      if (!fs::exists(fs::symlink_status(file))) return {};
-      return decode_text(read_file(file, kMaxStdoutBytes));
-    };
-    read.expected_stdout_file = read.path / "expected-stdout.txt";
-    read.expected_stdout = text_of(read.expected_stdout_file);
-    read.expected_stderr = text_of(read.path / "expected-stderr.txt");
-  }
-  if (read.is_art_test) read_art_expectations(read, for_art);
-}
-
-void read_single_file(Case& read) {
-  read.is_program = read.entry_is_hint = true;
-  read.entry_place = read.path.string();
-  if (read.path.extension() != ".jar") read.entry_class = read.path.stem().string();
-  if (read.path.extension() == ".java") {
-    read.source_layers.push_back({read.path});
-  } else if (read.path.extension() == ".class") {
-    read.class_path.push_back(fs::absolute(read.path).parent_path());
-  } else {
-    read.class_path.push_back(read.path);
-  }
-}
-
-}  // namespace
 
 Case read_case(const CaseLocation& location, bool for_art) {
   if (!location.problem.empty()) throw InputError(location.problem);
@@ -197,11 +13,18 @@ Case read_case(const CaseLocation& location, bool for_art) {
   read.name = location.name;
   read.path = location.path;
   try {
-    fs::is_directory(read.path) ? read_directory(read, for_art) : read_single_file(read);
+    if (const CaseFormat* format = format_of(read.path)) {
+      format->read(read, for_art);
+      return read;
+    }
   } catch (const fs::filesystem_error& error) {
     throw InputError(fmt::format("{}: {}", error.path1().string(), error.code().message()));
   }
-  return read;
+  if (has_entry(read.path / "src")) {
+    throw InputError(read.path.string() + ": has src/, but neither case.json nor src/Main.java");
+  }
+  throw InputError(
+      fmt::format("{}: no case is there: expected {}", read.path.string(), signs_of_cases()));
 }
 
 }  // namespace deoptcheck

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <initializer_list>
 #include <string>
 #include <vector>
 
-#include "support/files.h"
+#include "harness/host/formats/folders.h"
 
 namespace deoptcheck {
 
@@ -14,14 +13,11 @@ struct CaseLocation {
   std::string problem = {};  // why the path gives no case; it becomes an error among the results
 };
 
-// The cases at or below each path, in a fixed order and with distinct names.
+// The cases at or below each path, in a fixed order and with distinct names. Whatever might have
+// held a case and cannot be read is among them, with its problem.
 std::vector<CaseLocation> find_cases(const std::vector<fs::path>& paths);
 
 // The default gate: all of the built-in cases but those in open-bugs/.
 std::vector<CaseLocation> find_builtin_cases(const fs::path& root);
-
-// Sorted, without hidden files. With no extensions, every file. Empty if there is no directory.
-std::vector<fs::path> files_below(const fs::path& directory,
-                                  std::initializer_list<std::string_view> extensions);
 
 }  // namespace deoptcheck

@@ -1,0 +1,74 @@
+#include "harness/host/formats/art_scripts.h"
+
+#include <algorithm>
+#include <sstream>
+
+#include "support/text.h"
+
+namespace deoptcheck {
+namespace {
+
+using ScriptWords = std::vector<std::string>;
+
+// The commands of a shell script that only call its default step, or nothing if it does more.
+std::optional<std::vector<ScriptWords>> default_calls(const fs::path& script) {
+  std::string text = decode_text(read_file(script, kMiB));
+  std::erase(text, '\r');
+  for (size_t at = 0; (at = text.find("\\\n", at)) != std::string::npos;) text.replace(at, 2, " ");
+  std::vector<ScriptWords> calls;
+  for (const std::string_view line : split(text, '\n')) {
+    ScriptWords words;
+    std::istringstream stream{std::string(line)};
+    for (std::string word; stream >> word && !word.starts_with('#');) {
+      std::erase_if(word, [](char c) { return c == '"' || c == '{' || c == '}'; });
+      if (word != "exec" && word != "$@") words.push_back(word);
+    }
+    if (words.empty() || words == ScriptWords{"set", "-e"}) continue;
+    const bool is_plain = std::ranges::all_of(words.begin() + 1, words.end(), [](const auto& word) {
+      return word.find_first_of("$`'|&;<>(*") == std::string::npos;
+    });
+    if (!is_plain || (words[0] != "$RUN" && !words[0].starts_with("./default-"))) return {};
+    calls.emplace_back(words.begin() + 1, words.end());
+  }
+  return calls;
+}
+
+}  // namespace
+
+bool builds_as_usual(const fs::path& script) {
+  const auto calls = default_calls(script);
+  if (!calls || calls->size() != 1) return false;
+  const ScriptWords& words = calls->front();
+  for (size_t i = 0; i < words.size(); i += 2) {
+    if (words[i] != "--experimental" && words[i] != "--api-level") return false;
+  }
+  return true;
+}
+
+bool take_run_script(const fs::path& script, bool for_art, Case& read) {
+  const auto calls = default_calls(script);
+  if (!calls || calls->size() != 1) return false;
+  const ScriptWords& words = calls->front();
+  for (size_t i = 0; i < words.size(); ++i) {
+    const std::string& flag = words[i];
+    // The gate chooses the tier.
+    if (flag == "--jit" || flag == "--baseline" || flag == "--debuggable" ||
+        flag == "--no-prebuild" || flag == "--no-app-image") {
+      continue;
+    }
+    if (++i == words.size()) return false;
+    const std::string& value = words[i];
+    if (flag == "--args") {
+      read.program_args.push_back(value);
+    } else if (flag == "-Xcompiler-option" || value.starts_with("-Xjit")) {
+      continue;
+    } else if (flag == "--runtime-option" && (for_art || value.starts_with("-D"))) {
+      read.vm_options.push_back(value);
+    } else {
+      return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace deoptcheck

@@ -1,0 +1,15 @@
+#pragma once
+
+// What an ART test's build and run scripts ask for, where that can be told without running them.
+
+#include "harness/host/formats/case.h"
+
+namespace deoptcheck {
+
+// Whether all that the build script does is choose a language level or a dex version.
+bool builds_as_usual(const fs::path& script);
+
+// Takes the arguments and options of a run script. False if the gate cannot do as it asks.
+bool take_run_script(const fs::path& script, bool for_art, Case& read);
+
+}  // namespace deoptcheck
