@@ -8,6 +8,7 @@ deoptcheck_library(judge judge)
 target_link_libraries(deoptcheck_judge PUBLIC deoptcheck_model)
 
 deoptcheck_library(host host vms/*/host)
+target_sources(deoptcheck_host PRIVATE vms/host_families.cpp)
 target_link_libraries(deoptcheck_host PUBLIC deoptcheck_judge PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(deoptcheck_host PRIVATE DEOPTCHECK_BUILD_JDK="${DEOPTCHECK_BUILD_JDK}")
 deoptcheck_build_quickly(deoptcheck_judge deoptcheck_host)
@@ -16,6 +17,7 @@ configure_file(host/target/device.sh ${DEOPTCHECK_SHARE_DIR}/device.sh COPYONLY)
 install(FILES host/target/device.sh DESTINATION share/deoptcheck)
 
 deoptcheck_library(worker worker vms/*/worker)
+target_sources(deoptcheck_worker PRIVATE vms/worker_families.cpp)
 target_link_libraries(deoptcheck_worker PUBLIC deoptcheck_model deoptcheck_shim ${CMAKE_DL_LIBS})
 
 add_executable(deoptcheck-worker worker/serve/main.cpp)

@@ -44,12 +44,7 @@ Workbench::Plan Workbench::plan(const CaseLocation& location, const Selection& s
   return {session_, compiler, std::move(runs)};
 }
 
-fs::path path_to_name(const VmConfig& vm) {
-  const VmInstall& install = vm.install;
-  const bool is_usual =
-      install.library.parent_path().filename() == "server" || !install.dexer.empty();
-  return is_usual ? install.given : install.library;
-}
+fs::path path_to_name(const VmConfig& vm) { return vm.install.family().path_to_name(vm.install); }
 
 bool is_vm_failure(const RunResult& result) {
   // There is no expected result if the reference died too.

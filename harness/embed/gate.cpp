@@ -63,7 +63,7 @@ embed::Gate::Gate(const std::vector<std::string>& paths, const GateOptions& opti
       make_plan(cases, session.vms(), selection, session.builder(), session.settings().cancelled);
   if (state_->plan.empty()) throw InputError("no run matches the paths and options");
   for (const Run& run : state_->plan) {
-    const RunName names = run.name();
+    const deoptcheck::RunName names = run.name();
     state_->names.push_back({names.case_name, names.case_path, names.check,
                              std::string(name_of(names.tier)), std::string(name_of(names.trigger)),
                              names.vm});

@@ -54,12 +54,13 @@ void host_vm(const embed::VmOptions& options) {
   hosted = new HostedVm;
   hosted->options = options;
   Start start;
+  start.launch.family = install.family().name();
   start.launch.vm_library = install.library;
   start.launch.shim = layout.shim();
   start.launch.runtime_jar = layout.runtime_jar();
   start.launch.options = words;
   start.directory = hosted->scratch.new_directory();
-  hosted->vm = create_vm(start, end_hosting_process);
+  hosted->vm = maker_for(start.launch).create(start, end_hosting_process);
 }
 
 Tier internal_tier(embed::Tier tier) {

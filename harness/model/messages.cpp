@@ -19,13 +19,14 @@ using Wire = nlohmann::json;
 DEOPTCHECK_MEMBERS(Value, type, bits, text, elements)
 DEOPTCHECK_MEMBERS(Entry, name, descriptor, caller, is_static, here, starts, mode, loop, toggles,
                    exceptions, out_of_memory)
-DEOPTCHECK_MEMBERS(Launch, library, shim, jar, options, compilation)
-DEOPTCHECK_MEMBERS(Start, launch, directory)
+DEOPTCHECK_MEMBERS(Launch, family, library, shim, jar, options, compilation)
+DEOPTCHECK_MEMBERS(Start, launch, directory, build)
 DEOPTCHECK_MEMBERS(Request, jar, manifest, resources, extra_jar, extra_name, entry, program, args,
                    warmups, warmup_calls, dont_inline, unmodified, tier, trigger, plain_calls,
                    shift, lists_calls, interval, seed, must_prove, budget, group, firings,
                    allowance, stall, pace)
-DEOPTCHECK_MEMBERS(VmIdentity, family, name, version, release)
+DEOPTCHECK_MEMBERS(Capabilities, speculates, keeps_code, logs, loops, frees_code)
+DEOPTCHECK_MEMBERS(VmIdentity, family, name, version, release, can, build)
 DEOPTCHECK_MEMBERS(Position, phase, site, call)
 DEOPTCHECK_MEMBERS(Stalled, position, seconds)
 DEOPTCHECK_MEMBERS(Ending, position, status)

@@ -3,6 +3,7 @@
 #include <optional>
 #include <variant>
 
+#include "harness/model/capabilities.h"
 #include "harness/model/observation.h"
 #include "harness/model/request.h"
 
@@ -11,6 +12,7 @@ namespace deoptcheck {
 struct Start {
   Launch launch;
   std::string directory;  // the worker's own, for logs and temp files
+  bool asks_for_build = false;
 };
 // Asks for the latest trace, as a TraceFile.
 struct SendTrace {};
@@ -24,6 +26,8 @@ struct VmIdentity {
   std::string name;    // the family, or a variant of it such as zero
   std::string version;
   int release = 0;  // of Java
+  Capabilities can = {};
+  std::string build = {};  // a digest of the VM's library, if it was asked for
 };
 struct Heartbeat {};
 struct Stalled {

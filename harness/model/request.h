@@ -22,6 +22,7 @@ enum class Compilation {
 
 // How to start a VM. Workers with equal launches can stand in for each other.
 struct Launch {
+  std::string family;
   std::string vm_library;
   std::string shim;
   std::string runtime_jar;

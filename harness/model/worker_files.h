@@ -9,12 +9,6 @@ namespace deoptcheck {
 // The socket that carries the messages.
 constexpr int kWorkerLinkFd = 3;
 
-// In the worker's directory, after a crash.
-constexpr const char* kErrorLogName = "hs_err.log";
-
-// In the worker's directory: ART's log, and whatever else went to stderr.
-constexpr const char* kArtLogName = "art.log";
-
 // Beside the shim: the worker in the form that dalvikvm loads.
 constexpr const char* kWorkerLibraryName = "libdeoptcheck-worker.so";
 

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "harness/model/worker_files.h"
+#include "harness/vms/art/common/art_files.h"
 
 namespace deoptcheck {
 namespace {
@@ -16,7 +17,7 @@ void JNICALL ignore_entry(jvmtiEnv* /*jvmti*/, JNIEnv* /*env*/, jthread /*thread
 std::unique_ptr<TestVm> test_vm_of(JNIEnv* env) {
   Dl_info library{};
   ::dladdr(reinterpret_cast<void*>(env->functions->GetVersion), &library);
-  if (library.dli_fname == nullptr || !is_art_library(library.dli_fname)) {
+  if (library.dli_fname == nullptr || !is_libart(library.dli_fname)) {
     return make_hotspot_test_vm(env);
   }
   return make_art_test_vm(env, ::dlopen(library.dli_fname, RTLD_NOW | RTLD_NOLOAD));

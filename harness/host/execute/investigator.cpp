@@ -2,28 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <array>
+#include <algorithm>
 
 #include "harness/host/execute/requests.h"
 
 namespace deoptcheck {
-namespace {
-
-struct Suspect {
-  const char* option;
-  const char* mechanism;
-};
-
-// The first two can each hide the other, so the symptom decides which of them comes first.
-constexpr auto kSuspects = std::to_array<Suspect>({
-    {"-XX:-EliminateLocks", "how eliminated locks are taken again (relocking)"},
-    {"-XX:-EliminateAllocations",
-     "how escape analysis's scalar-replaced objects and arrays get their fields and elements back"},
-    {"-XX:-OptimizeStringConcat", "the state kept for a fused string concatenation"},
-    {"-XX:-UseLoopPredicate", "the state kept for loop predicates"},
-});
-
-}  // namespace
 
 void Investigator::investigate(const Run& run, const Reference& reference, const Attempt& failed,
                                bool was_alone, RunResult& result) {
@@ -78,8 +61,9 @@ std::string Investigator::suspect_optimization(const Run& run, const Reference& 
     const bool is_new = diagnosed_.emplace(run.vm, run.check).second;
     if (!is_new && diagnosed_.size() > kFirstFew) return "";
   }
-  auto suspects = kSuspects;
-  if (!is_about_locks) std::swap(suspects[0], suspects[1]);
+  const std::span<const Suspect> all = run.vm->install.family().suspects();
+  std::vector suspects(all.begin(), all.end());
+  if (is_about_locks) std::ranges::stable_partition(suspects, &Suspect::is_about_locks);
   for (const Suspect& suspect : suspects) {
     Launch launch = launch_for(run, session_);
     launch.options.insert(launch.options.end(),

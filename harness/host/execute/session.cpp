@@ -8,7 +8,6 @@
 #include "harness/host/target/adb.h"
 #include "harness/host/target/adb_target.h"
 #include "harness/host/target/local_target.h"
-#include "harness/model/worker_files.h"
 #include "support/error.h"
 
 namespace deoptcheck {
@@ -16,8 +15,7 @@ namespace {
 
 // Classes and compiled code pile up in a worker, however well its cases behave.
 constexpr int kRunsOfOneWorker = 1000;
-// ART frees no code once it has traced.
-constexpr int kRunsOfOneArtWorker = 40;
+constexpr int kRunsWithoutFreeing = 40;
 
 }  // namespace
 
@@ -45,7 +43,7 @@ void Session::open_targets() {
 void Session::start_on_each_target(VmConfig& vm) {
   for (const std::unique_ptr<Target>& target : targets_) {
     auto worker = std::make_unique<Worker>(*target, launch_of(vm, {}, Compilation::kForced),
-                                           settings_.cancelled);
+                                           settings_.cancelled, true);
     const VmIdentity& identity = worker->identity();
     if (target != targets_.front() && identity.version != vm.identity.version) {
       throw InputError(fmt::format("{} has the VM {}, but {} has {}: choose with --target",
@@ -69,7 +67,7 @@ void Session::start_vms() {
           })) {
         continue;
       }
-      if (is_art_library(vm.install.library.string())) {
+      if (vm.install.family().runs_dex()) {
         vm.install.dexer = find_dexer(vm.install.home);
         vm.install.runtime_dex = builder_.build_runtime_dex(vm.install.dexer);
       }
@@ -88,7 +86,7 @@ void Session::start_vms() {
 std::vector<VmDescription> Session::describe_vms() const {
   std::vector<VmDescription> all;
   for (const VmConfig& vm : vms_) {
-    const VmDescription described{vm.id, vm.install.home, vm.identity.version};
+    const VmDescription described{vm.id, vm.install.home, vm.identity.version, vm.identity.build};
     if (std::ranges::find(all, described) == all.end()) all.push_back(described);
   }
   return all;
@@ -96,7 +94,11 @@ std::vector<VmDescription> Session::describe_vms() const {
 
 Launch Session::launch_of(const VmConfig& vm, const std::vector<std::string>& case_options,
                           Compilation compilation) const {
-  Launch launch{vm.install.library, layout_.shim(), layout_.runtime_jar(), case_options,
+  Launch launch{std::string(vm.install.family().name()),
+                vm.install.library,
+                layout_.shim(),
+                layout_.runtime_jar(),
+                case_options,
                 compilation};
   if (!vm.install.runtime_dex.empty()) launch.runtime_jar = vm.install.runtime_dex;
   launch.options.insert(launch.options.end(), vm.options.begin(), vm.options.end());
@@ -107,11 +109,10 @@ Launch Session::reference_launch(const VmConfig& vm, const PreparedCase& prepare
   Launch launch = launch_of(vm, prepared.source.vm_options, Compilation::kNever);
   const TrustedJdk& trusted = trusted_.front();
   // Another Java release has another library, whose messages and orders may rightly differ.
-  const bool is_local_hotspot = settings_.targets.empty() && vm.identity.family == "hotspot";
-  if (is_local_hotspot && !settings_.compile_with.empty() &&
-      trusted.release == vm.identity.release) {
+  const bool is_like_a_jdk = settings_.targets.empty() && !vm.install.family().runs_dex();
+  if (is_like_a_jdk && !settings_.compile_with.empty() && trusted.release == vm.identity.release) {
     launch.vm_library = locate_vm(trusted.home).library;
-    launch.options.insert(launch.options.begin(), "-XX:+IgnoreUnrecognizedVMOptions");
+    launch.options.insert(launch.options.begin(), vm.install.family().lenient_option());
   }
   std::erase_if(launch.options, [](const std::string& option) {
     return option == "-XX:+LogCompilation" || option.starts_with("-XX:LogFile=");
@@ -144,10 +145,10 @@ std::unique_ptr<Worker> Session::take_worker(const Launch& launch, const void* o
 }
 
 void Session::give_back(std::unique_ptr<Worker> worker, const void* owner) {
-  const bool is_art = is_art_library(worker->launch().vm_library);
-  if (!worker->is_usable() || worker->runs() >= (is_art ? kRunsOfOneArtWorker : kRunsOfOneWorker)) {
+  if (!worker->is_usable()) return;
+  if (worker->runs() >=
+      (worker->identity().can.frees_code ? kRunsOfOneWorker : kRunsWithoutFreeing))
     return;
-  }
   const std::lock_guard lock(idle_mutex_);
   idle_.emplace_front(owner, std::move(worker));
   if (idle_.size() <= settings_.idle_workers) return;

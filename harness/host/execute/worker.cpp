@@ -19,20 +19,6 @@ constexpr int kPollMilliseconds = 100;
 // A worker sends a heartbeat every second unless its whole process is stuck.
 constexpr int kSilentPollsOfDeadWorker = 600;
 
-// The lines of HotSpot's error log that say what happened and where.
-std::string crash_headline(std::string_view log) {
-  std::vector<std::string_view> lines;
-  bool wanted = false;
-  for (const std::string_view line : split(log.substr(0, 4000), '\n')) {
-    const std::string_view text = trim(line.substr(line.starts_with('#') ? 1 : 0));
-    if (text.starts_with("JRE version") || text.starts_with("---")) wanted = false;
-    if (wanted && !text.empty() && lines.size() < 3) lines.push_back(text);
-    if (text.starts_with("A fatal error") || text.starts_with("Problematic frame")) wanted = true;
-    if (lines.size() > 1 && text.empty()) wanted = false;
-  }
-  return fmt::format("{}", fmt::join(lines, "\n"));
-}
-
 std::string last_lines(std::string_view output) {
   constexpr size_t kBytes = 1000;
   output = trim(output);
@@ -49,7 +35,7 @@ bool wants_clean_exit(const Launch& launch) {
 
 }  // namespace
 
-Worker::Worker(Target& target, Launch launch, std::function<bool()> cancelled)
+Worker::Worker(Target& target, Launch launch, std::function<bool()> cancelled, bool asks_for_build)
     : target_(target), launch_(std::move(launch)), cancelled_(std::move(cancelled)) {
   Launch staged = launch_;
   staged.shim = target.shim();
@@ -59,7 +45,7 @@ Worker::Worker(Target& target, Launch launch, std::function<bool()> cancelled)
   process_ = target.start_worker(staged, theirs.get(), output.write_end.get());
   link_ = std::move(ours);
   output_pipe_ = std::move(output.read_end);
-  usable_ = write_all(link_.get(), encode(Start{staged, process_->directory()}));
+  usable_ = write_all(link_.get(), encode(Start{staged, process_->directory(), asks_for_build}));
 }
 
 Worker::~Worker() {
@@ -76,7 +62,7 @@ const VmIdentity& Worker::identity() {
     if (std::holds_alternative<Silence>(answer)) {
       const ExitStatus status = end();
       target_.require_health();
-      add_art_log_to_output();
+      add_diverted_output();
       const std::string where = target_.name().empty() ? "" : target_.name() + ": ";
       const std::string with =
           launch_.options.empty() ? "" : fmt::format(" with {}", fmt::join(launch_.options, " "));
@@ -180,29 +166,24 @@ ExitStatus Worker::end() {
   return status;
 }
 
-// Without the lines that are only there as evidence.
-void Worker::add_art_log_to_output() {
-  if (!is_art_library(launch_.vm_library)) return;
-  constexpr auto kEvidence = std::to_array<std::string_view>(
-      {" jit.cc:", " jit_code_cache.cc:", " jit_compiler.cc:", " quick_exception_handler.cc:",
-       " quick_deoptimization_entrypoints.cc:"});
-  const std::string log = process_->read_end_of(kArtLogName, kKeptOutputBytes);
-  for (const std::string_view line : split(log, '\n')) {
-    const auto has = [&](std::string_view part) { return line.find(part) != line.npos; };
-    if (!has(" I ") || std::ranges::none_of(kEvidence, has)) output_.append(line) += '\n';
-  }
+VmFamily::FileReader Worker::own_files() const {
+  return [this](const char* name, size_t limit) { return process_->read_end_of(name, limit); };
+}
+
+void Worker::add_diverted_output() {
+  output_ += family_of(launch_.vm_library).diverted_output(own_files());
 }
 
 Reply Worker::died(const std::optional<Ending>& ending) {
   const ExitStatus status = end();
   target_.require_health();
-  add_art_log_to_output();
+  add_diverted_output();
   Reply reply;
   if (ending) reply.position = ending->position;
-  reply.log = process_->read_end_of(kErrorLogName, 256 * kMiB);
-  if (!reply.log.empty()) {
-    reply.log_name = kErrorLogName;
-    reply.message = "the VM crashed: " + crash_headline(reply.log);
+  if (auto report = family_of(launch_.vm_library).crash_report(own_files())) {
+    reply.log = std::move(report->text);
+    reply.log_name = report->file_name;
+    reply.message = "the VM crashed: " + report->headline;
     return reply;
   }
   reply.message = ending && ending->exit_status
@@ -219,7 +200,7 @@ Reply Worker::died(const std::optional<Ending>& ending) {
 
 Reply Worker::hung(std::string message, std::optional<Position> position) {
   target_.require_health();
-  if (!process_->read_end_of(kErrorLogName, 1).empty()) return died({});
+  if (family_of(launch_.vm_library).crash_report(own_files())) return died({});
   // SIGQUIT makes a VM print its threads' stacks, unless it is too stuck for that.
   process_->send_quit_signal();
   const size_t before = output_.size();
@@ -228,7 +209,7 @@ Reply Worker::hung(std::string message, std::optional<Position> position) {
     if (!poll_once(kPollMilliseconds) && output_.size() != before) break;
   }
   end();
-  add_art_log_to_output();
+  add_diverted_output();
   return {std::nullopt,        Verdict::kTimeout, std::move(message),
           std::move(position), "stacks.txt",      output_};
 }

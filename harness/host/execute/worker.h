@@ -26,7 +26,8 @@ struct Reply {
 // A process that hosts one VM. Its directory, its children and it end with this object.
 class Worker {
  public:
-  Worker(Target& target, Launch launch, std::function<bool()> cancelled);
+  Worker(Target& target, Launch launch, std::function<bool()> cancelled,
+         bool asks_for_build = false);
   ~Worker();
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
@@ -56,7 +57,8 @@ class Worker {
   Reply died(const std::optional<Ending>& ending);
   Reply hung(std::string message, std::optional<Position> position);
 
-  void add_art_log_to_output();
+  VmFamily::FileReader own_files() const;
+  void add_diverted_output();
 
   Target& target_;
   Launch launch_;

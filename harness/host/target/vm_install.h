@@ -1,21 +1,19 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
+#include "harness/host/vm_family.h"
 #include "harness/model/java_version.h"
-#include "support/files.h"
 
 namespace deoptcheck {
 
-struct VmInstall {
-  fs::path given;  // as the user named it, made absolute
-  fs::path home;
-  fs::path library;
-  // For ART, on this machine: what makes dex files, and the harness's classes in one.
-  fs::path dexer = {};
-  fs::path runtime_dex = {};
-};
+constexpr auto kVmVariants =
+    std::to_array<std::string_view>({"server", "client", "zero", "minimal"});
+
+// Throws InputError.
+const VmFamily& family_of(const fs::path& library);
 
 // The path is a JDK or JRE, a JDK's build directory, a conda prefix, a `java` or a libjvm.so.
 // For ART it is a host build's directory, its `dalvikvm` or its libart.so. `variant` picks among a

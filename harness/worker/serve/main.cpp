@@ -3,11 +3,11 @@
 #include <pthread.h>
 #include <sys/resource.h>
 
-#include <csignal>
 #include <cstdio>
 
 #include "harness/model/worker_files.h"
 #include "harness/worker/serve/server.h"
+#include "harness/worker/vm/vm.h"
 
 namespace deoptcheck {
 namespace {
@@ -45,13 +45,7 @@ int main() {
   const rlimit no_core_dumps{0, 0};
   ::setrlimit(RLIMIT_CORE, &no_core_dumps);
 
-  if (is_art_library(start->launch.vm_library)) {
-    // ART waits for this signal on a thread of its own, and no other may take it.
-    sigset_t quit;
-    sigemptyset(&quit);
-    sigaddset(&quit, SIGQUIT);
-    ::pthread_sigmask(SIG_BLOCK, &quit, nullptr);
-  }
+  maker_for(start->launch).prepare_process();
 
   // HotSpot cannot guard the stack of a process's first thread.
   pthread_attr_t attributes;

@@ -1,6 +1,9 @@
 #include "harness/worker/serve/server.h"
 
+#include <fcntl.h>
+
 #include "harness/worker/triggers/triggers.h"
+#include "support/error.h"
 #include "support/files.h"
 
 namespace deoptcheck {
@@ -42,6 +45,14 @@ void on_vm_ending(std::optional<int> exit_status) {
   }
   // Sooner than the VM would, and without a core dump.
   ::_exit(exit_status.value_or(134));
+}
+
+std::string digest_of(const fs::path& library) {
+  const Fd file(::open(library.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) throw VmError(fmt::format("{}: {}", library.string(), describe_errno(errno)));
+  Hash hash;
+  for (std::string chunk; read_some(file.get(), chunk); chunk.clear()) hash.add(chunk);
+  return hash.hex();
 }
 
 void exit_vm(JNIEnv* env) {
@@ -111,9 +122,11 @@ void serve(Link& link, const Start& start) {
   ::setenv("DEX_LOCATION", start.directory.c_str(), 1);
   link.watch(server->progress);
   try {
-    server->vm = create_vm(start, on_vm_ending);
+    server->vm = maker_for(start.launch).create(start, on_vm_ending);
     RequestHandler handler;
-    link.send(server->vm->identity());
+    VmIdentity identity = server->vm->identity();
+    if (start.asks_for_build) identity.build = digest_of(start.launch.vm_library);
+    link.send(identity);
     while (const std::optional<ToWorker> message = link.receive()) std::visit(handler, *message);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s%s\n", server->output.take().c_str(), error.what());

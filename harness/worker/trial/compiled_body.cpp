@@ -151,7 +151,7 @@ void CompiledBody::restore() {
 
 void CompiledBody::restore_after(const Testimony& testimony) {
   const bool went_well = !testimony.proven.empty() && testimony.before_start.empty();
-  if (!went_well || !vm_.keeps_code_across_tracing()) restore();
+  if (!went_well || !vm_.can().keeps_code_across_tracing) restore();
 }
 
 bool CompiledBody::is_compiled(const MethodInfo& method) const {

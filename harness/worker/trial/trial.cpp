@@ -34,7 +34,7 @@ Trial::Trial(Driver& driver, const Request& request, const CaseIndex& index)
       random_(request.seed, fmt::format("{} {} {}", request.entry.name, name_of(request.tier),
                                         name_of(request.trigger))) {
   sampling_hold_ = std::chrono::microseconds(3 * request.sample_interval_micros);
-  observation_.log_has_gaps = !vm().logs_every_deoptimization();
+  observation_.log_has_gaps = !vm().can().logs_every_deoptimization;
   observation_.pace_seconds = request.pace_seconds;
 }
 

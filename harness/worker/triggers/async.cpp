@@ -18,7 +18,7 @@ void run_async(Trial& trial) {
   CompiledBody body(trial, load_and_survey(trial));
   const Request& request = trial.request();
   const int hits_wanted =
-      trial.vm().keeps_code_across_tracing() ? kHitsWanted : kHitsWantedWhenRecompiling;
+      trial.vm().can().keeps_code_across_tracing ? kHitsWanted : kHitsWantedWhenRecompiling;
   const double pause = std::max(kShortestPauseSeconds, trial.last_call_seconds() / 4);
 
   // A deoptimized call ends in the interpreter, where a toggle would be wasted. Only a long call

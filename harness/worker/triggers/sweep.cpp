@@ -95,7 +95,8 @@ class Sweep {
       sites.resize(request_.site_budget);
       std::ranges::sort(sites);
     }
-    size_t size = trial_.vm().keeps_code_across_tracing() ? kGroupSize : kGroupSizeWhenRecompiling;
+    size_t size =
+        trial_.vm().can().keeps_code_across_tracing ? kGroupSize : kGroupSizeWhenRecompiling;
     if (request_.sweep_group > 0) size = request_.sweep_group;
     std::vector<std::vector<int>> groups;
     for (const int site : sites) {

@@ -1,9 +1,5 @@
 #include "harness/worker/vm/vm.h"
 
-#include "harness/model/worker_files.h"
-#include "harness/vms/art/worker/art_vm.h"
-#include "harness/vms/hotspot/worker/hotspot_vm.h"
-
 namespace deoptcheck {
 
 std::optional<VmMethod> compilable_method(JNIEnv* env, jmethodID id) {
@@ -22,9 +18,11 @@ std::optional<VmMethod> compilable_method(JNIEnv* env, jmethodID id) {
   return VmMethod{id, GlobalRef(env, reflected)};
 }
 
-std::unique_ptr<Vm> create_vm(const Start& start, EndingHandler on_ending) {
-  if (is_art_library(start.launch.vm_library)) return create_art_vm(start, on_ending);
-  return create_hotspot_vm(start, on_ending);
+const VmMaker& maker_for(const Launch& launch) {
+  for (const VmMaker& maker : vm_makers()) {
+    if (maker.family == launch.family) return maker;
+  }
+  throw VmError("this worker cannot start a VM of the family " + launch.family);
 }
 
 }  // namespace deoptcheck

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 
 #include "harness/model/deopt_record.h"
 #include "harness/model/messages.h"
@@ -29,17 +30,14 @@ class Vm {
   virtual ~Vm() = default;
 
   virtual JNIEnv* env() const = 0;
-  virtual VmIdentity identity() const = 0;
+  virtual const VmIdentity& identity() const = 0;
+  const Capabilities& can() const { return identity().can; }
 
   // The Java class that loads a case's classes.
   virtual const char* case_loader_class() const { return "deoptcheck/driver/CaseLoader"; }
 
   // What the VM lacks for the tier, or "" if nothing.
   virtual std::string why_not(Tier tier) const = 0;
-  // Whether a method's code stays valid when tracing deoptimizes one of its frames.
-  virtual bool keeps_code_across_tracing() const = 0;
-  // JDK 8 leaves no record when an exception deoptimizes the frame that catches it.
-  virtual bool logs_every_deoptimization() const { return true; }
 
   // Makes later calls collect the profile that compiling for the tier will use.
   virtual void start_profiling(const VmMethod& method, Tier tier) = 0;
@@ -63,7 +61,16 @@ class Vm {
 // Called on whichever thread ends the VM: with a status for an exit, with none for a crash.
 using EndingHandler = void (*)(std::optional<int> exit_status);
 
-// A process can do this once. Throws VmError.
-std::unique_ptr<Vm> create_vm(const Start& start, EndingHandler on_ending);
+// How a worker starts the VMs of one family.
+struct VmMaker {
+  std::string_view family;
+  // On the process's first thread, before there is another.
+  void (*prepare_process)();
+  // A process can do this once. Throws VmError.
+  std::unique_ptr<Vm> (*create)(const Start& start, EndingHandler on_ending);
+};
+
+std::span<const VmMaker> vm_makers();
+const VmMaker& maker_for(const Launch& launch);
 
 }  // namespace deoptcheck

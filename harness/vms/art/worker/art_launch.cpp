@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "harness/model/worker_files.h"
+#include "harness/vms/art/common/art_files.h"
 #include "harness/vms/art/common/art_home.h"
 #include "harness/vms/art/worker/jit_control.h"
 #include "support/error.h"

@@ -4,9 +4,10 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <csignal>
 #include <map>
 
-#include "harness/model/worker_files.h"
+#include "harness/vms/art/common/art_files.h"
 #include "harness/vms/art/worker/art_launch.h"
 #include "harness/vms/art/worker/art_log.h"
 #include "harness/vms/art/worker/art_tracer.h"
@@ -33,6 +34,11 @@ class ArtVm : public Vm {
     instance_ = this;
     install_tracer(tracer_);
     register_natives(start.launch);
+    shim::JvmtiMemory<char> version(tracer_.jvmti());
+    tracer_.jvmti()->GetSystemProperty("java.vm.version", version.out());
+    identity_ = {"art", "art", version.text(), kDexedRelease};
+    // Debuggable code uses no profile, and tracing ends the collection of code for good.
+    identity_.can = {.speculates = false, .keeps_code_across_tracing = false, .frees_code = false};
     const Launch& launch = start.launch;
     has_jit_ = launch.compilation != Compilation::kNever &&
                std::ranges::count(launch.options, "-Xint") == 0 &&
@@ -49,14 +55,9 @@ class ArtVm : public Vm {
   }
 
   JNIEnv* env() const override { return art_.env; }
-  bool keeps_code_across_tracing() const override { return false; }
   const char* case_loader_class() const override { return "deoptcheck/driver/DexLoader"; }
 
-  VmIdentity identity() const override {
-    shim::JvmtiMemory<char> version(tracer().jvmti());
-    tracer().jvmti()->GetSystemProperty("java.vm.version", version.out());
-    return {"art", "art", version.text(), kDexedRelease};
-  }
+  const VmIdentity& identity() const override { return identity_; }
 
   std::string name_of_final_evidence() const override {
     return tracer_.steps_while_tracing() ? "art-log+single-step-held" : "art-log+single-step-once";
@@ -230,6 +231,7 @@ class ArtVm : public Vm {
   ArtTracer tracer_;
   Fd log_;
   EndingHandler on_ending_;
+  VmIdentity identity_;
   bool has_jit_ = false;
   std::optional<JitControl> jit_;
 
@@ -242,6 +244,14 @@ class ArtVm : public Vm {
 };
 
 }  // namespace
+
+// ART waits for SIGQUIT on a thread of its own, and no other may take it.
+void prepare_process_for_art() {
+  sigset_t quit;
+  sigemptyset(&quit);
+  sigaddset(&quit, SIGQUIT);
+  ::pthread_sigmask(SIG_BLOCK, &quit, nullptr);
+}
 
 std::unique_ptr<Vm> create_art_vm(const Start& start, EndingHandler on_ending) {
   return std::make_unique<ArtVm>(start, on_ending);

@@ -49,6 +49,9 @@ class HotSpotVm : public Vm {
     const bool is_zero = name.find("Zero") != std::string::npos;
     const std::string version = plain_version(env());
     identity_ = {"hotspot", is_zero ? "zero" : "hotspot", version, feature_release(version)};
+    identity_.can = {.keeps_code_across_tracing = identity_.release >= 17,
+                     .logs_every_deoptimization = identity_.release > 8,
+                     .enters_loops_on_request = identity_.release > 8};
 
     has_jit_ = !is_zero && white_box_.boolean_flag("UseCompiler").value_or(false);
     is_tiered_ = white_box_.boolean_flag("TieredCompilation").value_or(false);
@@ -64,10 +67,7 @@ class HotSpotVm : public Vm {
   }
 
   JNIEnv* env() const override { return embedded_.env; }
-  VmIdentity identity() const override { return identity_; }
-  bool keeps_code_across_tracing() const override { return identity_.release >= 17; }
-
-  bool logs_every_deoptimization() const override { return identity_.release > 8; }
+  const VmIdentity& identity() const override { return identity_; }
 
   std::string why_not(Tier tier) const override {
     if (tier == Tier::kInterpreter) return "";

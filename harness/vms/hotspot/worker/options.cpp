@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "harness/model/worker_files.h"
+#include "harness/vms/hotspot/common/hotspot_files.h"
 
 namespace deoptcheck {
 namespace {

@@ -61,6 +61,21 @@ public final class Program {
     exit(status);
   }
 
+  /** Stands in for Runtime.halt. */
+  public static void halt(Runtime runtime, int status) {
+    exit(status);
+  }
+
+  /** Stands in for Runtime.addShutdownHook. */
+  public static void addShutdownHook(Runtime runtime, Thread hook) {
+    runtime.addShutdownHook(hook);
+  }
+
+  /** Stands in for Runtime.removeShutdownHook. */
+  public static boolean removeShutdownHook(Runtime runtime, Thread hook) {
+    return runtime.removeShutdownHook(hook);
+  }
+
   static void begin() throws IOException {
     mainThread = Thread.currentThread();
     exited = false;

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "support/files.h"
+
+namespace deoptcheck {
+
+class VmFamily;
+
+struct VmInstall {
+  fs::path given;  // as the user named it, made absolute
+  fs::path home;
+  fs::path library;
+  // For a family that runs dex files: what makes them, and the harness's classes in one.
+  fs::path dexer = {};
+  fs::path runtime_dex = {};
+
+  const VmFamily& family() const;
+};
+
+// What a VM wrote about its own crash.
+struct CrashReport {
+  std::string file_name;
+  std::string text;
+  std::string headline;
+  std::string symptom;  // without what differs from one process to the next
+};
+
+// An optimization that can be turned off, to see whether a failure needs it.
+struct Suspect {
+  const char* option;
+  const char* mechanism;
+  bool is_about_locks = false;
+};
+
+// What the host knows of one family of VMs before it starts one, and after it has lost one. What a
+// running VM can do is among its Capabilities.
+class VmFamily {
+ public:
+  // Of a file in a worker's directory: its last bytes, or "" if it is not there.
+  using FileReader = std::function<std::string(const char* name, size_t limit)>;
+
+  virtual ~VmFamily() = default;
+
+  // As a case's "requires" has it.
+  virtual std::string_view name() const = 0;
+
+  // The path exists and is absolute. `variant` picks among the VMs of one install.
+  virtual std::optional<VmInstall> locate(const fs::path& path,
+                                          const std::string& variant) const = 0;
+  virtual bool has_library(const fs::path& library) const = 0;
+  // What to give --vm to get this very VM again.
+  virtual fs::path path_to_name(const VmInstall& install) const { return install.given; }
+
+  // NAME=VALUE entries that a process needs from its start to load the library.
+  virtual std::vector<std::string> environment(const fs::path& /*library*/) const { return {}; }
+  // Otherwise it runs class files, as the JDK that compiles the cases does.
+  virtual bool runs_dex() const = 0;
+
+  virtual std::optional<CrashReport> crash_report(const FileReader& /*read*/) const { return {}; }
+  // What the VM printed elsewhere than to its process's stderr.
+  virtual std::string diverted_output(const FileReader& /*read*/) const { return ""; }
+
+  virtual std::span<const Suspect> suspects() const { return {}; }
+  // Makes the VM pass over the options that this build of it does not have.
+  virtual std::string lenient_option() const = 0;
+};
+
+std::span<const VmFamily* const> vm_families();
+
+}  // namespace deoptcheck

@@ -1,0 +1,19 @@
+#pragma once
+
+namespace deoptcheck {
+
+// What a running VM can do. Code outside vms/ asks these, and never for a family or a release.
+struct Capabilities {
+  // Its compiler bets on a profile, so a warm-up matters and other arguments make the code trap.
+  bool speculates = true;
+  // A method's code stays valid when tracing deoptimizes one of its frames.
+  bool keeps_code_across_tracing = true;
+  // JDK 8 leaves no record when an exception deoptimizes the frame that catches it.
+  bool logs_every_deoptimization = true;
+  // Otherwise it enters OSR code at once only if it was started for that.
+  bool enters_loops_on_request = true;
+  // Otherwise a worker soon fills its code cache.
+  bool frees_code = true;
+};
+
+}  // namespace deoptcheck

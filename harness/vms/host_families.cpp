@@ -1,0 +1,13 @@
+#include <array>
+
+#include "harness/vms/art/host/art_family.h"
+#include "harness/vms/hotspot/host/hotspot_family.h"
+
+namespace deoptcheck {
+
+std::span<const VmFamily* const> vm_families() {
+  static const std::array families = {&hotspot_family(), &art_family()};
+  return families;
+}
+
+}  // namespace deoptcheck

@@ -1,0 +1,8 @@
+#pragma once
+
+namespace deoptcheck {
+
+// In the worker's directory, after a crash.
+constexpr const char* kErrorLogName = "hs_err.log";
+
+}  // namespace deoptcheck
