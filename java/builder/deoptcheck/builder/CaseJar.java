@@ -1,5 +1,26 @@
 package deoptcheck.builder;
 
+import deoptcheck.builder.common.BadCase;
+import deoptcheck.builder.common.ClassFiles;
+import deoptcheck.builder.common.Job;
+import deoptcheck.builder.common.JsonObject;
+import deoptcheck.builder.common.StoredJar;
+import deoptcheck.builder.compile.ClassPath;
+import deoptcheck.builder.compile.SourceCompiler;
+import deoptcheck.builder.compile.Sources;
+import deoptcheck.builder.dex.Assertions;
+import deoptcheck.builder.dex.DexJar;
+import deoptcheck.builder.dex.Lambdas;
+import deoptcheck.builder.instrument.ArtTest;
+import deoptcheck.builder.instrument.CallGraph;
+import deoptcheck.builder.instrument.CallerClass;
+import deoptcheck.builder.instrument.CaseTraits;
+import deoptcheck.builder.instrument.CodeLayout;
+import deoptcheck.builder.instrument.EntryPoints;
+import deoptcheck.builder.instrument.Instructions;
+import deoptcheck.builder.instrument.RepeatableVariant;
+import deoptcheck.builder.instrument.SweepVariant;
+import deoptcheck.builder.instrument.Traits;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -17,9 +38,6 @@ import org.objectweb.asm.tree.ModuleProvideNode;
 
 /** Makes a case's jar, with its classes as they are and in two variants, and describes it. */
 final class CaseJar {
-  static final String REPEATABLE = "META-INF/repeatable/";
-  static final String SWEEP = "META-INF/sweep/";
-
   private final Job job;
   private final Map<String, byte[]> classes;
   private final Map<String, ClassNode> parsed = new TreeMap<>();
@@ -43,6 +61,9 @@ final class CaseJar {
     this.job = job;
     ClassPath libraries = new ClassPath(job.classPath, job.vmRelease);
     Sources sources = new Sources(job, compiler);
+    if (!job.dexer.isEmpty()) {
+      Lambdas.desugar(sources.classes);
+    }
     classes = sources.classes;
     smaliClasses = sources.smaliClasses;
     artTest = job.artTest ? new ArtTest(classes, compiler.runtimeJar.getPath()) : null;
@@ -144,9 +165,9 @@ final class CaseJar {
     if (atRoot.contains(name)) {
       files.put(name + ".class", original);
     }
-    files.put(REPEATABLE + name + ".class", repeatable);
-    files.put(SWEEP + name + ".class", sweep.bytes);
-    files.put(SWEEP + name + ".hooks", sweep.hookTable());
+    files.put(RepeatableVariant.FOLDER + name + ".class", repeatable);
+    files.put(SweepVariant.FOLDER + name + ".class", sweep.bytes);
+    files.put(SweepVariant.FOLDER + name + ".hooks", sweep.hookTable());
 
     Map<String, CodeLayout> layouts = CodeLayout.of(original);
     for (MethodNode method : type.methods) {

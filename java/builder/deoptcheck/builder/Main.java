@@ -1,5 +1,10 @@
 package deoptcheck.builder;
 
+import deoptcheck.builder.common.BadCase;
+import deoptcheck.builder.common.Job;
+import deoptcheck.builder.common.JsonObject;
+import deoptcheck.builder.compile.SourceCompiler;
+import deoptcheck.builder.dex.DexJar;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -32,7 +37,8 @@ public final class Main {
 
   private static JsonObject build(Job job, SourceCompiler compiler) throws BadCase, IOException {
     if (job.runtime) {
-      return DexJar.writeRuntime(job);
+      DexJar.writeRuntime(job);
+      return PlainJar.manifest();
     }
     return job.plain ? PlainJar.write(job, compiler) : new CaseJar(job, compiler).write();
   }

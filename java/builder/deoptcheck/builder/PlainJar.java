@@ -1,5 +1,14 @@
 package deoptcheck.builder;
 
+import deoptcheck.builder.common.BadCase;
+import deoptcheck.builder.common.Job;
+import deoptcheck.builder.common.JsonObject;
+import deoptcheck.builder.common.StoredJar;
+import deoptcheck.builder.compile.SourceCompiler;
+import deoptcheck.builder.compile.Sources;
+import deoptcheck.builder.dex.Dexer;
+import deoptcheck.builder.dex.Lambdas;
+import deoptcheck.builder.instrument.ArtTest;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Map;
@@ -11,6 +20,9 @@ final class PlainJar {
 
   static JsonObject write(Job job, SourceCompiler compiler) throws BadCase, IOException {
     Sources sources = new Sources(job, compiler);
+    if (!job.dexer.isEmpty()) {
+      Lambdas.desugar(sources.classes);
+    }
     ArtTest test = new ArtTest(sources.classes, compiler.runtimeJar.getPath());
     Map<String, byte[]> files = new TreeMap<>();
     if (job.dexer.isEmpty()) {

@@ -1,5 +1,6 @@
-package deoptcheck.builder;
+package deoptcheck.builder.compile;
 
+import deoptcheck.builder.common.BadCase;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,6 @@
-package deoptcheck.builder;
+package deoptcheck.builder.instrument;
 
+import deoptcheck.builder.common.Job;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -13,18 +14,19 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** The class and the methods at which the harness enters a case. */
-final class EntryPoints {
+public final class EntryPoints {
   /** Null if the case names a class that it does not have. */
-  final ClassNode type;
+  public final ClassNode type;
 
   /** The class that declares the methods: another than the entry class, if main is inherited. */
-  final ClassNode holder;
+  public final ClassNode holder;
 
-  final List<MethodNode> methods = new ArrayList<>();
+  public final List<MethodNode> methods = new ArrayList<>();
 
   private final Map<String, ClassNode> classes;
 
-  EntryPoints(Job job, String wanted, Map<String, ClassNode> classes, Collection<String> own) {
+  public EntryPoints(
+      Job job, String wanted, Map<String, ClassNode> classes, Collection<String> own) {
     this.classes = classes;
     ClassNode named = classes.get(wanted.replace('.', '/'));
     type = named == null && job.program && job.entryIsHint ? guessMainClass(wanted, own) : named;

@@ -1,5 +1,7 @@
-package deoptcheck.builder;
+package deoptcheck.builder.compile;
 
+import deoptcheck.builder.common.BadCase;
+import deoptcheck.builder.common.ClassFiles;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.FileInputStream;
@@ -20,8 +22,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The classes that the java launcher of a release would load from a class path. */
-final class ClassPath {
-  static final String MODULE_INFO = "module-info";
+public final class ClassPath {
+  public static final String MODULE_INFO = "module-info";
 
   private static final long MAX_BYTES = 256L << 20;
   private static final int MAX_DEPTH = 64;
@@ -30,23 +32,23 @@ final class ClassPath {
   private static final Pattern VERSIONED = Pattern.compile("META-INF/versions/(\\d{1,9})/(.+)");
 
   /** By internal name. */
-  final Map<String, byte[]> classes = new TreeMap<>();
+  public final Map<String, byte[]> classes = new TreeMap<>();
 
   /** Those of the entries that were given, and not only named by a manifest. */
-  final Set<String> given = new TreeSet<>();
+  public final Set<String> given = new TreeSet<>();
 
   /** Those whose files are not where their names say, so that java would not find them. */
-  final Set<String> loose = new TreeSet<>();
+  public final Set<String> loose = new TreeSet<>();
 
   /** From the first given jar that names one. */
-  String mainClass;
+  public String mainClass;
 
   private final int release;
   private final Map<String, byte[]> misplaced = new TreeMap<>();
   private final Map<String, String> moduleOfClass = new HashMap<>();
   private long bytesRead;
 
-  ClassPath(List<String> paths, int release) throws BadCase {
+  public ClassPath(List<String> paths, int release) throws BadCase {
     this.release = release;
     for (ClassPathEntry entry : ClassPathEntry.expand(paths)) {
       Map<String, byte[]> found = read(entry);
@@ -68,12 +70,12 @@ final class ClassPath {
     loose.addAll(misplaced.keySet());
   }
 
-  static Map<String, byte[]> classesOfJar(String path) throws BadCase {
+  public static Map<String, byte[]> classesOfJar(String path) throws BadCase {
     return new ClassPath(Collections.singletonList(path), LAST_RELEASE_WITHOUT_MODULES).classes;
   }
 
   /** The module that the class's jar declares, or "". */
-  String moduleOf(String className) {
+  public String moduleOf(String className) {
     return moduleOfClass.getOrDefault(className, "");
   }
 

@@ -1,5 +1,6 @@
-package deoptcheck.builder;
+package deoptcheck.builder.dex;
 
+import deoptcheck.builder.common.ClassFiles;
 import java.util.ArrayList;
 import java.util.Map;
 import org.objectweb.asm.ClassWriter;
@@ -12,11 +13,11 @@ import org.objectweb.asm.tree.MethodNode;
  * Turns lambdas into plain classes, since ART cannot link their call sites. d8 would do it too, but
  * into classes that the manifest does not know.
  */
-final class Lambdas {
+public final class Lambdas {
   private Lambdas() {}
 
   /** The classes are by internal name. */
-  static void desugar(Map<String, byte[]> classes) {
+  public static void desugar(Map<String, byte[]> classes) {
     for (byte[] bytes : new ArrayList<>(classes.values())) {
       ClassNode host = ClassFiles.parse(bytes);
       host.methods.removeIf(method -> method.name.equals("$deserializeLambda$"));

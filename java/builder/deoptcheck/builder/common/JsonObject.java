@@ -1,12 +1,12 @@
-package deoptcheck.builder;
+package deoptcheck.builder.common;
 
 import java.util.StringJoiner;
 
 /** Writes one JSON object, in ASCII. Numbers, booleans and lists print as JSON by themselves. */
-final class JsonObject {
+public final class JsonObject {
   private final StringJoiner members = new StringJoiner(",", "{", "}");
 
-  JsonObject put(String key, Object value) {
+  public JsonObject put(String key, Object value) {
     members.add(quote(key) + ":" + (value instanceof String ? quote((String) value) : value));
     return this;
   }
@@ -16,7 +16,7 @@ final class JsonObject {
     return members.toString();
   }
 
-  static String quote(String text) {
+  public static String quote(String text) {
     StringBuilder quoted = new StringBuilder("\"");
     text.codePoints()
         .map(c -> Character.getType(c) == Character.SURROGATE ? '?' : c)

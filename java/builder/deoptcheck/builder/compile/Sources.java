@@ -1,5 +1,7 @@
-package deoptcheck.builder;
+package deoptcheck.builder.compile;
 
+import deoptcheck.builder.common.BadCase;
+import deoptcheck.builder.common.Job;
 import java.io.File;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -9,18 +11,18 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** The class files that a job's sources give. */
-final class Sources {
+public final class Sources {
   /** By internal name. A smali class is there as an outline. */
-  final Map<String, byte[]> classes = new TreeMap<>();
+  public final Map<String, byte[]> classes = new TreeMap<>();
 
-  final Set<String> smaliClasses = new TreeSet<>();
+  public final Set<String> smaliClasses = new TreeSet<>();
 
   /** Null if the sources declare no module, or are for ART, which has none. */
-  byte[] moduleInfo;
+  public byte[] moduleInfo;
 
   private final Map<String, byte[]> moduleDeclaration = new TreeMap<>();
 
-  Sources(Job job, SourceCompiler compiler) throws BadCase, IOException {
+  public Sources(Job job, SourceCompiler compiler) throws BadCase, IOException {
     Map<String, byte[]> outlines = new TreeMap<>();
     for (Map.Entry<String, byte[]> source : job.smali.entrySet()) {
       smaliClasses.add(SmaliOutline.add(source.getKey(), source.getValue(), outlines));
@@ -35,9 +37,7 @@ final class Sources {
     }
     classes.entrySet().removeIf(entry -> leftOut.get(entry.getKey()) == entry.getValue());
     classes.putAll(outlines);
-    if (!job.dexer.isEmpty()) {
-      Lambdas.desugar(classes);
-    } else if (!moduleDeclaration.isEmpty()) {
+    if (job.dexer.isEmpty() && !moduleDeclaration.isEmpty()) {
       moduleInfo = compiler.compileModule(moduleDeclaration, job, classes);
     }
   }

@@ -1,5 +1,6 @@
-package deoptcheck.builder;
+package deoptcheck.builder.compile;
 
+import deoptcheck.builder.common.BadCase;
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;

@@ -1,4 +1,4 @@
-package deoptcheck.builder;
+package deoptcheck.builder.instrument;
 
 import java.util.List;
 import org.objectweb.asm.ClassWriter;
@@ -9,18 +9,18 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Generates the caller from which the around trigger starts tracing: a hook, then the call. */
-final class CallerClass {
-  static final String MAIN_DESCRIPTOR = "([Ljava/lang/String;)V";
+public final class CallerClass {
+  public static final String MAIN_DESCRIPTOR = "([Ljava/lang/String;)V";
   private static final int CALLER_SITE = 1;
 
   private CallerClass() {}
 
-  static String nameFor(ClassNode entry) {
+  public static String nameFor(ClassNode entry) {
     return entry.name + "$DeoptcheckCaller";
   }
 
   /** A program's caller has the classic main, whichever form the program's own has. */
-  static byte[] generate(ClassNode entry, List<MethodNode> targets, boolean program) {
+  public static byte[] generate(ClassNode entry, List<MethodNode> targets, boolean program) {
     ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
     writer.visit(Opcodes.V1_8, Opcodes.ACC_FINAL, nameFor(entry), null, "java/lang/Object", null);
     for (MethodNode target : targets) {

@@ -1,5 +1,7 @@
-package deoptcheck.builder;
+package deoptcheck.builder.compile;
 
+import deoptcheck.builder.common.BadCase;
+import deoptcheck.builder.common.Job;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -31,19 +33,19 @@ import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
 
 /** Runs javac in this process, from memory to memory. */
-final class SourceCompiler {
+public final class SourceCompiler {
   private static final int MAX_ERRORS = 10;
   private static final int FIRST_RELEASE_WITH_MODULES = 9;
   private static final int OWN_RELEASE = SourceVersion.latest().ordinal();
 
-  final File runtimeJar;
+  public final File runtimeJar;
 
   private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
 
   /** Kept between cases: opening the JDK's classes takes longer than compiling a case. */
   private final Map<Integer, StandardJavaFileManager> filesByRelease = new HashMap<>();
 
-  SourceCompiler(String runtimeJar) {
+  public SourceCompiler(String runtimeJar) {
     this.runtimeJar = new File(runtimeJar);
   }
 

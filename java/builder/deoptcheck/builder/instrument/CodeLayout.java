@@ -1,5 +1,6 @@
-package deoptcheck.builder;
+package deoptcheck.builder.instrument;
 
+import deoptcheck.builder.common.ClassFiles;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -8,7 +9,7 @@ import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 
 /** Where a method's instructions lie in its class file, which ASM does not tell. */
-final class CodeLayout {
+public final class CodeLayout {
   private static final int WIDE = 196;
 
   /** The length of each instruction by opcode, 32 to a line; 0 where it varies. */
@@ -22,8 +23,8 @@ final class CodeLayout {
           + "3311043355";
 
   final int fileOffset;
-  final int length;
-  final List<Integer> bcis = new ArrayList<>();
+  public final int length;
+  public final List<Integer> bcis = new ArrayList<>();
 
   private CodeLayout(ClassReader file, int fileOffset, int length) {
     this.fileOffset = fileOffset;
@@ -34,7 +35,7 @@ final class CodeLayout {
   }
 
   /** For each method that has code, by name and descriptor. */
-  static Map<String, CodeLayout> of(byte[] bytes) {
+  public static Map<String, CodeLayout> of(byte[] bytes) {
     ClassReader file = ClassFiles.reader(bytes);
     char[] buffer = new char[file.getMaxStringLength()];
     Map<String, CodeLayout> layouts = new HashMap<>();

@@ -1,4 +1,4 @@
-package deoptcheck.builder;
+package deoptcheck.builder.instrument;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -20,12 +20,12 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Which of a case's methods an instruction may lead to. It errs on the side of too many. */
-final class CallGraph {
+public final class CallGraph {
   private final Map<String, ClassNode> classes;
   private final List<MethodNode> everyMethod = new ArrayList<>();
   private final Map<String, List<MethodNode>> instanceMethods = new HashMap<>();
 
-  CallGraph(Map<String, ClassNode> classes) {
+  public CallGraph(Map<String, ClassNode> classes) {
     this.classes = classes;
     classes.values().forEach(type -> everyMethod.addAll(type.methods));
     for (MethodNode method : everyMethod) {

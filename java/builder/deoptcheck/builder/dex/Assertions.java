@@ -1,16 +1,17 @@
-package deoptcheck.builder;
+package deoptcheck.builder.dex;
 
+import deoptcheck.builder.common.ClassFiles;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
 /** Turns a class's assertions on for good: ART never asks for them, and d8 would strip them. */
-final class Assertions extends ClassVisitor {
+public final class Assertions extends ClassVisitor {
   private Assertions(ClassVisitor next) {
     super(Opcodes.ASM9, next);
   }
 
-  static byte[] enable(byte[] bytes) {
+  public static byte[] enable(byte[] bytes) {
     return ClassFiles.rewrite(bytes, (in, out) -> in.accept(new Assertions(out), 0));
   }
 

@@ -1,5 +1,6 @@
-package deoptcheck.builder;
+package deoptcheck.builder.instrument;
 
+import deoptcheck.builder.common.JsonObject;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,11 +18,11 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /** What an entry method may do, which decides the runs that apply to it. */
-final class Traits {
+public final class Traits {
   private final CallGraph graph;
   private final Set<MethodNode> reachable;
 
-  Traits(CallGraph graph, EntryPoints entries, MethodNode entry) {
+  public Traits(CallGraph graph, EntryPoints entries, MethodNode entry) {
     this.graph = graph;
     List<MethodNode> roots = new ArrayList<>();
     roots.add(entry);
@@ -32,7 +33,7 @@ final class Traits {
     reachable = graph.reachableFrom(roots);
   }
 
-  JsonObject describe(JsonObject entry) {
+  public JsonObject describe(JsonObject entry) {
     boolean here = any(reachable, Traits::isHere);
     boolean starts = any(reachable, Traits::isStart);
     return entry

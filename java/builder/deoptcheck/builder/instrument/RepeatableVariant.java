@@ -1,5 +1,6 @@
-package deoptcheck.builder;
+package deoptcheck.builder.instrument;
 
+import deoptcheck.builder.common.ClassFiles;
 import java.util.Collection;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.FieldVisitor;
@@ -11,7 +12,8 @@ import org.objectweb.asm.Type;
  * Changes a class so that the harness can call it many times. Outside class initializers, no
  * instruction moves.
  */
-final class RepeatableVariant extends ClassVisitor {
+public final class RepeatableVariant extends ClassVisitor {
+  public static final String FOLDER = "META-INF/repeatable/";
   private static final String STATICS = "deoptcheck/driver/Statics";
   private static final int FIRST_RELEASE_WITH_CLASS_CONSTANTS = 5;
 
@@ -34,7 +36,7 @@ final class RepeatableVariant extends ClassVisitor {
   }
 
   /** The entry methods are opened to the generated caller. */
-  static byte[] of(byte[] bytes, boolean savesStatics, Collection<String> entryMethods) {
+  public static byte[] of(byte[] bytes, boolean savesStatics, Collection<String> entryMethods) {
     return ClassFiles.rewrite(
         bytes,
         (in, out) -> in.accept(new RepeatableVariant(out, bytes, savesStatics, entryMethods), 0));

@@ -1,5 +1,6 @@
-package deoptcheck.builder;
+package deoptcheck.builder.instrument;
 
+import deoptcheck.builder.common.ClassFiles;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,31 +22,32 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
 /** A class with a hook, a call of Hooks.at with a number of its own, before each instruction. */
-final class SweepVariant {
+public final class SweepVariant {
+  public static final String FOLDER = "META-INF/sweep/";
   static final String HOOKS = "deoptcheck/driver/Hooks";
   private static final int HOOK_BYTES = 6;
 
   /** Past 32 KiB, jumps would have to be rewritten. The margin is for the padding of switches. */
   private static final int MAX_CODE_BYTES = 30_000;
 
-  final byte[] bytes;
+  public final byte[] bytes;
 
   /** By name and descriptor. Class initializers have no sites. */
-  final Map<String, Sites> methods = new HashMap<>();
+  public final Map<String, Sites> methods = new HashMap<>();
 
   private int nextSite;
 
   /** One site for each instruction of a method. */
-  static final class Sites {
-    int first;
-    int count;
-    final BitSet hooked = new BitSet();
+  public static final class Sites {
+    public int first;
+    public int count;
+    public final BitSet hooked = new BitSet();
 
     /** Where each site starts in the instrumented method. */
-    final List<Integer> bcis = new ArrayList<>();
+    public final List<Integer> bcis = new ArrayList<>();
   }
 
-  SweepVariant(byte[] repeatable, int firstSite) {
+  public SweepVariant(byte[] repeatable, int firstSite) {
     byte[] instrumented;
     try {
       instrumented = instrument(repeatable, firstSite, MAX_CODE_BYTES);
@@ -62,12 +64,12 @@ final class SweepVariant {
         });
   }
 
-  int nextSite() {
+  public int nextSite() {
     return nextSite;
   }
 
   /** Pairs of site and file offset, for the loader to blank the hooks that a run leaves out. */
-  byte[] hookTable() {
+  public byte[] hookTable() {
     Map<String, CodeLayout> layouts = CodeLayout.of(bytes);
     int hooks = methods.values().stream().mapToInt(sites -> sites.hooked.cardinality()).sum();
     ByteBuffer table = ByteBuffer.allocate(8 * hooks);

@@ -1,4 +1,4 @@
-package deoptcheck.builder;
+package deoptcheck.builder.common;
 
 import java.io.BufferedOutputStream;
 import java.io.FileOutputStream;
@@ -9,13 +9,13 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
 /** Writes a jar without compression: workers open it for every run. */
-final class StoredJar {
+public final class StoredJar {
   /** Fixed, so that the same files give the same bytes. */
   private static final long ENTRY_TIME = 1_000_000_000_000L;
 
   private StoredJar() {}
 
-  static void write(String path, Map<String, byte[]> files) throws IOException {
+  public static void write(String path, Map<String, byte[]> files) throws IOException {
     try (ZipOutputStream jar =
         new ZipOutputStream(new BufferedOutputStream(new FileOutputStream(path)))) {
       for (Map.Entry<String, byte[]> file : files.entrySet()) {

@@ -1,4 +1,4 @@
-package deoptcheck.builder;
+package deoptcheck.builder.instrument;
 
 import java.util.Collections;
 import java.util.regex.Pattern;

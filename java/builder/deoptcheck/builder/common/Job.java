@@ -1,4 +1,4 @@
-package deoptcheck.builder;
+package deoptcheck.builder.common;
 
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -11,46 +11,46 @@ import java.util.List;
 import java.util.Map;
 
 /** One case to build. */
-final class Job {
-  String origin;
-  String output;
-  int release;
+public final class Job {
+  public String origin;
+  public String output;
+  public int release;
 
   /** That of the VM, which chooses from multi-release jars. The compiler's may be lower. */
-  int vmRelease;
+  public int vmRelease;
 
-  boolean program;
-  String entryClass = "";
+  public boolean program;
+  public String entryClass = "";
 
   /** The name comes from a file name, so the class may be in a package or be called otherwise. */
-  boolean entryIsHint;
+  public boolean entryIsHint;
 
   /** For ART: the program d8, or the jar of dx. */
-  String dexer = "";
+  public String dexer = "";
 
-  String smaliProgram = "";
-  final Map<String, byte[]> smali = new LinkedHashMap<>();
+  public String smaliProgram = "";
+  public final Map<String, byte[]> smali = new LinkedHashMap<>();
 
   /** The job is no case, but the harness's own classes, to be dexed. */
-  boolean runtime;
+  public boolean runtime;
 
   /** The classes are for a launcher, and get no instrumented variants. */
-  boolean plain;
+  public boolean plain;
 
-  boolean artTest;
+  public boolean artTest;
 
   /** This many of the first layers are only there for the others to be compiled against. */
-  int layersLeftOut;
+  public int layersLeftOut;
 
-  final List<String> entryMethods = new ArrayList<>();
-  final List<String> classPath = new ArrayList<>();
-  final List<String> compileOnly = new ArrayList<>();
+  public final List<String> entryMethods = new ArrayList<>();
+  public final List<String> classPath = new ArrayList<>();
+  public final List<String> compileOnly = new ArrayList<>();
 
   /** By path. Later layers are compiled against earlier ones, and replace their classes. */
-  final List<Map<String, byte[]>> sourceLayers = new ArrayList<>();
+  public final List<Map<String, byte[]>> sourceLayers = new ArrayList<>();
 
   /** Reads fields of the form "KEY LENGTH\nVALUE" up to the key "end". Null at the end of input. */
-  static Job read(InputStream in) throws IOException {
+  public static Job read(InputStream in) throws IOException {
     Job job = new Job();
     String sourcePath = null;
     for (String header = readLine(in); header != null; header = readLine(in)) {

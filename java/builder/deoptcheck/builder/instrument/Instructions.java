@@ -1,4 +1,4 @@
-package deoptcheck.builder;
+package deoptcheck.builder.instrument;
 
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -16,16 +16,16 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
 
 /** A method's real instructions, without ASM's labels and frames, numbered from 0. */
-final class Instructions {
+public final class Instructions {
   final List<AbstractInsnNode> all = new ArrayList<>();
-  final List<Integer> lines = new ArrayList<>();
+  public final List<Integer> lines = new ArrayList<>();
 
   /** The targets of backward jumps. */
-  final SortedSet<Integer> loopHeads = new TreeSet<>();
+  public final SortedSet<Integer> loopHeads = new TreeSet<>();
 
   private final Map<LabelNode, Integer> labels = new IdentityHashMap<>();
 
-  Instructions(MethodNode method) {
+  public Instructions(MethodNode method) {
     int line = 0;
     for (AbstractInsnNode node : method.instructions) {
       if (node instanceof LabelNode) {

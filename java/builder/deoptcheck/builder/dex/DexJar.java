@@ -1,5 +1,13 @@
-package deoptcheck.builder;
+package deoptcheck.builder.dex;
 
+import deoptcheck.builder.common.BadCase;
+import deoptcheck.builder.common.ClassFiles;
+import deoptcheck.builder.common.Job;
+import deoptcheck.builder.common.StoredJar;
+import deoptcheck.builder.compile.ClassPath;
+import deoptcheck.builder.instrument.Instructions;
+import deoptcheck.builder.instrument.RepeatableVariant;
+import deoptcheck.builder.instrument.SweepVariant;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
@@ -12,13 +20,13 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Makes the jars that ART loads: a case's, with a dex file for each variant, and the harness's. */
-final class DexJar {
+public final class DexJar {
   private static final String CLASS = ".class";
 
   private DexJar() {}
 
   /** From the files of the jar for HotSpot. Classes that stand in for smali are left out. */
-  static Map<String, byte[]> ofCase(Job job, Map<String, byte[]> files, Set<String> standIns)
+  public static Map<String, byte[]> ofCase(Job job, Map<String, byte[]> files, Set<String> standIns)
       throws BadCase, IOException {
     Dexer dexer = new Dexer(job);
     Map<String, byte[]> jar = new TreeMap<>();
@@ -32,7 +40,7 @@ final class DexJar {
     if (job.program) {
       jar.put("classes.dex", dexer.dex(unmodified));
     }
-    for (String variant : new String[] {CaseJar.REPEATABLE, CaseJar.SWEEP}) {
+    for (String variant : new String[] {RepeatableVariant.FOLDER, SweepVariant.FOLDER}) {
       Map<String, byte[]> classes = new TreeMap<>(unmodified);
       classes.putAll(classesIn(variant, files));
       classes.keySet().removeAll(standIns);
@@ -43,13 +51,12 @@ final class DexJar {
   }
 
   /** From the job's class path. ART has dalvik.* itself, and no use for HotSpot's WhiteBox. */
-  static JsonObject writeRuntime(Job job) throws BadCase, IOException {
+  public static void writeRuntime(Job job) throws BadCase, IOException {
     Map<String, byte[]> classes = ClassPath.classesOfJar(job.classPath.get(0));
     classes.keySet().removeIf(name -> !name.startsWith("deoptcheck/"));
     Lambdas.desugar(classes);
     StoredJar.write(
         job.output, Collections.singletonMap("classes.dex", new Dexer(job).dex(classes)));
-    return PlainJar.manifest();
   }
 
   private static Map<String, byte[]> classesIn(String folder, Map<String, byte[]> files) {

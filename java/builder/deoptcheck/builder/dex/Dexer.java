@@ -1,5 +1,9 @@
-package deoptcheck.builder;
+package deoptcheck.builder.dex;
 
+import deoptcheck.builder.common.BadCase;
+import deoptcheck.builder.common.Job;
+import deoptcheck.builder.common.StoredJar;
+import deoptcheck.builder.compile.SourceText;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -19,7 +23,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Turns class files and smali into dex, with the tools that a job names. */
-final class Dexer {
+public final class Dexer {
   private static final String MIN_API = "26";
 
   /** dx runs in this process, where it is warm after a few cases. */
@@ -30,7 +34,7 @@ final class Dexer {
   private final Path output;
   private final Path log;
 
-  Dexer(Job job) throws IOException {
+  public Dexer(Job job) throws IOException {
     this.job = job;
     Path work = Files.createDirectories(new File(job.output + ".work").toPath());
     input = work.resolve("input.jar");
@@ -39,7 +43,7 @@ final class Dexer {
   }
 
   /** The classes are by internal name. */
-  byte[] dex(Map<String, byte[]> classes) throws BadCase, IOException {
+  public byte[] dex(Map<String, byte[]> classes) throws BadCase, IOException {
     Map<String, byte[]> files = new TreeMap<>();
     classes.forEach((name, bytes) -> files.put(name + ".class", bytes));
     StoredJar.write(input.toString(), files);
@@ -58,7 +62,7 @@ final class Dexer {
     return result(job.dexer, messages);
   }
 
-  byte[] assemble(Collection<String> smaliFiles) throws BadCase, IOException {
+  public byte[] assemble(Collection<String> smaliFiles) throws BadCase, IOException {
     if (job.smaliProgram.isEmpty()) {
       throw new BadCase(job.origin + ": has smali sources, but there is no smali on PATH");
     }

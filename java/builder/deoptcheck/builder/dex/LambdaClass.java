@@ -1,4 +1,4 @@
-package deoptcheck.builder;
+package deoptcheck.builder.dex;
 
 import java.lang.invoke.LambdaMetafactory;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
-package deoptcheck.builder;
+package deoptcheck.builder.common;
 
 /** A fault in a case's own files. The message names the file, the place and the cause. */
-final class BadCase extends Exception {
+public final class BadCase extends Exception {
   private static final long serialVersionUID = 1L;
 
-  BadCase(String message) {
+  public BadCase(String message) {
     super(message);
   }
 }

@@ -1,5 +1,6 @@
-package deoptcheck.builder;
+package deoptcheck.builder.compile;
 
+import deoptcheck.builder.common.BadCase;
 import jasmin.ClassFile;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

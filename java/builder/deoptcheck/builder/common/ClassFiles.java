@@ -1,4 +1,4 @@
-package deoptcheck.builder;
+package deoptcheck.builder.common;
 
 import java.nio.ByteBuffer;
 import java.util.function.BiConsumer;
@@ -10,7 +10,7 @@ import org.objectweb.asm.tree.ClassNode;
  * Reads and rewrites class files with ASM. ASM refuses versions newer than itself, though the
  * format has not changed between Java 17 and 25, so it is shown a lower version number.
  */
-final class ClassFiles {
+public final class ClassFiles {
   private static final int MAGIC = 0xCAFEBABE;
   private static final int VERSION_OFFSET = 6;
   private static final int VERSION_OF_RELEASE_ZERO = 44;
@@ -19,12 +19,12 @@ final class ClassFiles {
 
   private ClassFiles() {}
 
-  static int releaseOf(byte[] bytes) {
+  public static int releaseOf(byte[] bytes) {
     return ByteBuffer.wrap(bytes).getChar(VERSION_OFFSET) - VERSION_OF_RELEASE_ZERO;
   }
 
   /** Also checks that the bytes are a class file that can be read. */
-  static String nameOf(String origin, byte[] bytes) throws BadCase {
+  public static String nameOf(String origin, byte[] bytes) throws BadCase {
     if (bytes.length < VERSION_OFFSET + 2 || ByteBuffer.wrap(bytes).getInt() != MAGIC) {
       throw new BadCase(origin + ": not a class file");
     }
@@ -38,19 +38,19 @@ final class ClassFiles {
     }
   }
 
-  static ClassReader reader(byte[] bytes) {
+  public static ClassReader reader(byte[] bytes) {
     return new ClassReader(
         releaseOf(bytes) > SHOWN_RELEASE ? withRelease(bytes.clone(), SHOWN_RELEASE) : bytes);
   }
 
-  static ClassNode parse(byte[] bytes) {
+  public static ClassNode parse(byte[] bytes) {
     ClassNode node = new ClassNode();
     reader(bytes).accept(node, 0);
     return node;
   }
 
   /** The constant pool keeps its order, and methods that pass straight through keep their bytes. */
-  static byte[] rewrite(byte[] bytes, BiConsumer<ClassReader, ClassWriter> change) {
+  public static byte[] rewrite(byte[] bytes, BiConsumer<ClassReader, ClassWriter> change) {
     ClassReader reader = reader(bytes);
     ClassWriter writer = new ClassWriter(reader, 0);
     change.accept(reader, writer);

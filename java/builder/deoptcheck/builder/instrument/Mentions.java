@@ -1,5 +1,6 @@
-package deoptcheck.builder;
+package deoptcheck.builder.instrument;
 
+import deoptcheck.builder.common.ClassFiles;
 import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.HashSet;

@@ -1,5 +1,9 @@
-package deoptcheck.builder;
+package deoptcheck.builder.instrument;
 
+import deoptcheck.builder.common.BadCase;
+import deoptcheck.builder.common.ClassFiles;
+import deoptcheck.builder.common.JsonObject;
+import deoptcheck.builder.compile.ClassPath;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
@@ -14,7 +18,7 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** What one of ART's tests asks of the test library, and that library's replacement in the gate. */
-final class ArtTest {
+public final class ArtTest {
   private static final String NATIVES = "deoptcheck/driver/ArtTestNatives";
   private static final Pattern FRAME_QUESTION = Pattern.compile(".*(Interprete|Managed).*");
   private static final Pattern USES_RUNTIME =
@@ -27,7 +31,7 @@ final class ArtTest {
   private boolean asksAboutFrames;
   private String missingNative = "";
 
-  ArtTest(Map<String, byte[]> classes, String runtimeJar) throws BadCase, IOException {
+  public ArtTest(Map<String, byte[]> classes, String runtimeJar) throws BadCase, IOException {
     if (supplied == null) {
       byte[] natives = ClassPath.classesOfJar(runtimeJar).get(NATIVES);
       supplied = new TreeSet<>();
@@ -45,7 +49,7 @@ final class ArtTest {
     }
   }
 
-  JsonObject describe() {
+  public JsonObject describe() {
     return new JsonObject()
         .put("loadsLibrary", loadsLibrary)
         .put("usesRuntime", usesRuntime)
@@ -54,7 +58,7 @@ final class ArtTest {
   }
 
   /** Gives the natives bodies. Those of a smali class cannot be given any, so they are missing. */
-  void replaceLibrary(Map<String, byte[]> classes, Set<String> smaliClasses) {
+  public void replaceLibrary(Map<String, byte[]> classes, Set<String> smaliClasses) {
     if (!loadsLibrary) {
       return;
     }

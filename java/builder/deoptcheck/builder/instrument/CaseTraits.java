@@ -1,4 +1,4 @@
-package deoptcheck.builder;
+package deoptcheck.builder.instrument;
 
 import java.util.Collection;
 import java.util.HashSet;
@@ -16,7 +16,7 @@ import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 
 /** What a case as a whole may do, which decides how it is started and what is compared. */
-final class CaseTraits {
+public final class CaseTraits {
   private static final Pattern RUNTIME = Pattern.compile("(^|[./])VMDebug\\b|^throughNative$");
   private static final Pattern DEATH_CLASSES =
       Pattern.compile(
@@ -37,18 +37,19 @@ final class CaseTraits {
   private final Mentions byAll;
   private final Mentions byOwn;
 
-  CaseTraits(Map<String, byte[]> classes, Map<String, ClassNode> parsed, Collection<String> own) {
+  public CaseTraits(
+      Map<String, byte[]> classes, Map<String, ClassNode> parsed, Collection<String> own) {
     this.parsed = parsed;
     this.own = own.stream().map(parsed::get).collect(Collectors.toList());
     byAll = new Mentions(classes.values());
     byOwn = new Mentions(own.stream().map(classes::get).collect(Collectors.toList()));
   }
 
-  boolean usesRuntime() {
+  public boolean usesRuntime() {
     return byAll.hasText(RUNTIME);
   }
 
-  boolean watchesObjectDeath() {
+  public boolean watchesObjectDeath() {
     return byOwn.hasClass(DEATH_CLASSES)
         || byOwn.hasMethod(DEATH_METHODS)
         || own.stream()
@@ -56,12 +57,12 @@ final class CaseTraits {
             .anyMatch(method -> method.name.equals("finalize") && method.desc.equals("()V"));
   }
 
-  boolean usesThreads() {
+  public boolean usesThreads() {
     return byOwn.hasClass(THREAD_CLASSES) || byOwn.hasMethod(THREAD_METHODS);
   }
 
   /** Those that the case declares, and those that its own code makes. */
-  List<String> createdThrowables() {
+  public List<String> createdThrowables() {
     Set<String> created = new TreeSet<>();
     for (ClassNode type : own) {
       created.add(type.name);
