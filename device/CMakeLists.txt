@@ -19,7 +19,7 @@ set(headers ${PROJECT_BINARY_DIR}/include)
 file(MAKE_DIRECTORY ${headers})
 file(GLOB jdk_folders $ENV{JAVA_HOME}/include $ENV{JAVA_HOME}/include/linux /usr/lib/jvm/*/include
      /usr/lib/jvm/*/include/linux)
-foreach(entry fmt nlohmann tsl xxhash.h jni.h jni_md.h jvmti.h)
+foreach(entry fmt nlohmann tsl utf8cpp xxhash.h jni.h jni_md.h jvmti.h)
   find_file(HOST_${entry} ${entry} PATHS /usr/include ${jdk_folders} REQUIRED NO_DEFAULT_PATH
             NO_CMAKE_FIND_ROOT_PATH)
   file(CREATE_LINK ${HOST_${entry}} ${headers}/${entry} SYMBOLIC)

@@ -10,7 +10,8 @@ target_link_libraries(deoptcheck_judge PUBLIC deoptcheck_model)
 deoptcheck_library(host host vms/*/host)
 target_sources(deoptcheck_host PRIVATE vms/host_families.cpp)
 target_link_libraries(deoptcheck_host PUBLIC deoptcheck_judge PRIVATE nlohmann_json::nlohmann_json)
-target_compile_definitions(deoptcheck_host PRIVATE DEOPTCHECK_BUILD_JDK="${DEOPTCHECK_BUILD_JDK}")
+target_compile_definitions(deoptcheck_host PRIVATE DEOPTCHECK_BUILD_JDK="${DEOPTCHECK_BUILD_JDK}"
+                           DEOPTCHECK_BUILDER_JARS="${DEOPTCHECK_BUILDER_JARS}")
 deoptcheck_build_quickly(deoptcheck_judge deoptcheck_host)
 
 configure_file(host/target/device.sh ${DEOPTCHECK_SHARE_DIR}/device.sh COPYONLY)

@@ -1,5 +1,6 @@
 deoptcheck_library(support)
 target_link_libraries(deoptcheck_support PUBLIC Threads::Threads)
+target_include_directories(deoptcheck_support SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR})
 # xxHash cannot be compiled with -Og.
 target_compile_options(deoptcheck_support PRIVATE -O2)
 

@@ -1,46 +1,28 @@
 #include "support/text.h"
 
 #include <fmt/format.h>
+#include <utf8cpp/utf8.h>
 
 #include <algorithm>
-#include <array>
 #include <numeric>
+
+#include "support/error.h"
 
 namespace deoptcheck {
 namespace {
 
-constexpr char32_t kReplacement = 0xFFFD;
-
-bool is_surrogate(char32_t point) { return point >= 0xD800 && point <= 0xDFFF; }
-
-// Takes one code point, or one bad byte, from the front of a text that is not empty.
-char32_t take_code_point(std::string_view& text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  text.remove_prefix(1);
-  if (lead < 0x80) return lead;
-  const size_t following = lead >= 0xF0 ? 3 : lead >= 0xE0 ? 2 : 1;
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < following) return kReplacement;
-  char32_t point = lead & (0x3F >> following);
-  for (const char byte : text.substr(0, following)) {
-    if ((byte & 0xC0) != 0x80) return kReplacement;
-    point = point << 6 | (byte & 0x3F);
-  }
-  constexpr std::array<char32_t, 4> kSmallest = {0, 0x80, 0x800, 0x10000};
-  if (point < kSmallest[following] || point > 0x10FFFF || is_surrogate(point)) return kReplacement;
-  text.remove_prefix(following);
-  return point;
+// Those that steer a terminal, turn its text around, or may not stand in XML.
+bool is_unprintable(char32_t point) {
+  return point < 0x20 || (point >= 0x7F && point < 0xA0) || (point >= 0x2028 && point <= 0x202E) ||
+         (point >= 0x2066 && point <= 0x2069) || point == 0xFFFE || point == 0xFFFF;
 }
 
-void append_code_point(std::string& out, char32_t point) {
-  if (point < 0x80) {
-    out += static_cast<char>(point);
-    return;
+bool shows_as_it_is(std::string_view text) {
+  if (!utf8::is_valid(text)) return false;
+  for (const auto* at = text.begin(); at != text.end();) {
+    if (is_unprintable(utf8::unchecked::next(at))) return false;
   }
-  const int following = point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-  out += static_cast<char>((0xFF80 >> following) | (point >> (6 * following)));
-  for (int shift = 6 * (following - 1); shift >= 0; shift -= 6) {
-    out += static_cast<char>(0x80 | ((point >> shift) & 0x3F));
-  }
+  return true;
 }
 
 size_t edit_distance(std::string_view from, std::string_view to) {
@@ -60,61 +42,41 @@ size_t edit_distance(std::string_view from, std::string_view to) {
 }  // namespace
 
 std::string valid_utf8(std::string_view bytes) {
-  std::string out;
-  out.reserve(bytes.size());
-  while (!bytes.empty()) append_code_point(out, take_code_point(bytes));
-  return out;
+  return utf8::is_valid(bytes) ? std::string(bytes) : utf8::replace_invalid(bytes);
 }
 
 std::optional<std::string> utf16_to_utf8(std::u16string_view text) {
-  std::string out;
-  for (size_t i = 0; i < text.size(); ++i) {
-    char32_t point = text[i];
-    if (is_surrogate(point)) {
-      if (point >= 0xDC00 || ++i == text.size() || (text[i] & 0xFC00) != 0xDC00) return {};
-      point = 0x10000 + ((point - 0xD800) << 10) + (text[i] - 0xDC00);
-    }
-    append_code_point(out, point);
+  try {
+    return utf8::utf16to8(text);
+  } catch (const utf8::invalid_utf16&) {
+    return std::nullopt;
   }
-  return out;
 }
 
-std::u16string utf8_to_utf16(std::string_view text) {
-  std::u16string out;
-  while (!text.empty()) {
-    const char32_t point = take_code_point(text);
-    if (point < 0x10000) {
-      out += static_cast<char16_t>(point);
-    } else {
-      out += static_cast<char16_t>(0xD800 + ((point - 0x10000) >> 10));
-      out += static_cast<char16_t>(0xDC00 + (point & 0x3FF));
-    }
-  }
-  return out;
+std::u16string utf8_to_utf16(std::string_view text) { return utf8::utf8to16(valid_utf8(text)); }
+
+std::string_view without_byte_order_mark(std::string_view bytes) {
+  return bytes.substr(utf8::starts_with_bom(bytes) ? sizeof utf8::bom : 0);
 }
 
-std::string decode_text(std::string_view bytes) {
-  if (bytes.starts_with("\xEF\xBB\xBF")) return std::string(bytes.substr(3));
-  const bool big_endian = bytes.starts_with("\xFE\xFF");
-  if (!big_endian && !bytes.starts_with("\xFF\xFE")) return std::string(bytes);
-  std::u16string units;
-  for (size_t at = 2; at + 1 < bytes.size(); at += 2) {
-    const auto first = static_cast<unsigned char>(bytes[at]);
-    const auto second = static_cast<unsigned char>(bytes[at + 1]);
-    units.push_back(big_endian ? first << 8 | second : second << 8 | first);
-  }
-  return utf16_to_utf8(units).value_or(std::string(bytes));
+std::string decode_text(std::string_view bytes, const std::string& file) {
+  const size_t bad = utf8::find_invalid(bytes);
+  if (bad == std::string_view::npos) return std::string(without_byte_order_mark(bytes));
+  throw InputError(fmt::format("{}:{}: the byte 0x{:02X} is not UTF-8: save the file as UTF-8",
+                               file, 1 + std::ranges::count(bytes.substr(0, bad), '\n'),
+                               static_cast<unsigned char>(bytes[bad])));
 }
 
 std::string printable(std::string_view text) {
+  const std::string valid = valid_utf8(text);
   std::string out;
-  while (!text.empty()) {
-    const char32_t point = take_code_point(text);
-    const bool control = point < 0x20 || (point >= 0x7F && point < 0xA0);
-    if ((control && point != '\n' && point != '\t') || point == 0xFFFE || point == 0xFFFF) {
+  for (auto at = valid.begin(); at != valid.end();) {
+    const auto start = at;
+    const char32_t point = utf8::unchecked::next(at);
+    if (is_unprintable(point) && point != '\n' && point != '\t') {
       out += fmt::format("\\u{:04x}", static_cast<unsigned>(point));
     } else {
-      append_code_point(out, point);
+      out.append(start, at);
     }
   }
   return out;
@@ -173,11 +135,22 @@ std::string json_for_script(std::string_view json) {
 }
 
 std::string shell_quote(std::string_view word) {
+  if (shows_as_it_is(word)) return script_quote(word);
+  std::string out = "$'";
+  for (const unsigned char byte : word) {
+    const bool is_plain = byte >= ' ' && byte <= '~' && byte != '\\' && byte != '\'' && byte != '!';
+    out += is_plain ? std::string(1, static_cast<char>(byte)) : fmt::format("\\{:03o}", byte);
+  }
+  return out + "'";
+}
+
+std::string script_quote(std::string_view word) {
   const auto plain = [](unsigned char letter) {
     return (letter < 0x80 && std::isalnum(letter) != 0) ||
            std::string_view("_-+=/.,:@%").find(static_cast<char>(letter)) != std::string_view::npos;
   };
-  if (!word.empty() && std::all_of(word.begin(), word.end(), plain)) return std::string(word);
+  // zsh expands a word that starts with "=".
+  if (!word.empty() && word[0] != '=' && std::ranges::all_of(word, plain)) return std::string(word);
   std::string out = "'";
   for (const char letter : word) {
     if (letter == '\'') {

@@ -8,16 +8,18 @@
 
 namespace deoptcheck {
 
-// Replaces each byte that is not part of well-formed UTF-8 with U+FFFD.
+// Replaces each sequence that is not well-formed UTF-8 with U+FFFD.
 std::string valid_utf8(std::string_view bytes);
 
 // Nothing if the text has an unpaired surrogate, which UTF-8 cannot hold.
 std::optional<std::string> utf16_to_utf8(std::u16string_view text);
 std::u16string utf8_to_utf16(std::string_view text);
 
-// The text of a file as an editor saved it: without a byte order mark, and in UTF-8 if the mark
-// says UTF-16.
-std::string decode_text(std::string_view bytes);
+std::string_view without_byte_order_mark(std::string_view bytes);
+
+// The text of a user's file: UTF-8, with or without a byte order mark. Throws an InputError that
+// names the file and the line for any other encoding.
+std::string decode_text(std::string_view bytes, const std::string& file);
 
 // Text that cannot steer a terminal: control characters other than \n and \t are spelled out.
 std::string printable(std::string_view text);
@@ -36,8 +38,11 @@ std::string json_string(std::string_view text);
 // The same JSON without "<", so that no text in it can end the script element that holds it.
 std::string json_for_script(std::string_view json);
 
-// One word for a POSIX shell.
+// One word of a command that is shown to the user. It is printable and on one line, for which it
+// may take the $'...' of bash, zsh and ksh.
 std::string shell_quote(std::string_view word);
+// One word of a command that is run, by any POSIX shell.
+std::string script_quote(std::string_view word);
 
 std::string lowercase(std::string_view text);
 std::string_view trim(std::string_view text);

@@ -122,7 +122,7 @@ std::vector<Draft> parse_drafts(std::string_view text, const std::string& file) 
 Library Library::read(const fs::path& directory) {
   Library library;
   for (const fs::path& file : files_below(directory, {".feature"})) {
-    library.add(file.stem(), decode_text(read_file(file, kMaxFileBytes)), file);
+    library.add(file.stem(), decode_text(read_file(file, kMaxFileBytes), file), file);
   }
   if (library.units(UnitKind::kProgram).empty()) {
     throw InputError(directory.string() + ": no *.feature file there has a @program");

@@ -30,7 +30,7 @@ Description with_usual_keys(const Description& object) {
 Description description_of(const Case& source) {
   Description description;
   if (const fs::path file = source.path / "case.json"; fs::exists(file)) {
-    const std::string text = decode_text(read_file(file, JsonNode::kMaxBytes));
+    const std::string text = decode_text(read_file(file, JsonNode::kMaxBytes), file);
     description = with_usual_keys(Description::parse(text, nullptr, true, true));
     description.erase("$schema");
     if (!source.is_program) {
@@ -69,7 +69,7 @@ CaseFiles CaseFiles::read(const CaseLocation& location) {
   for (const std::vector<fs::path>& layer : source.source_layers) {
     for (const fs::path& file : layer) {
       const fs::path below = file.lexically_relative(source.path / "src");
-      std::string text = valid_utf8(decode_text(read_file(file, kMaxEditedBytes)));
+      std::string text = decode_text(read_file(file, kMaxEditedBytes), file);
       std::erase(text, '\r');
       files.sources[*below.begin() == ".." ? file.filename() : below] = std::move(text);
     }

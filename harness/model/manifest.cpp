@@ -2,8 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "support/error.h"
-
 namespace deoptcheck {
 
 std::string ArtTestNeeds::unmet() const {
@@ -13,7 +11,6 @@ std::string ArtTestNeeds::unmet() const {
 
 Manifest parse_manifest(std::string_view text) {
   const nlohmann::json json = nlohmann::json::parse(text);
-  if (json.contains("error")) throw InputError(json["error"].get<std::string>());
   Manifest manifest{json.at("entryClass"), json.at("release"), json.at("siteCount"), {}, {}};
   json.at("mainHolder").get_to(manifest.main_holder);
   json.at("moduleName").get_to(manifest.module_name);

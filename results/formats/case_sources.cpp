@@ -36,7 +36,7 @@ std::vector<std::string> read_case_source(const fs::path& case_path, const std::
   try {
     const fs::path file = find_case_source(case_path, source);
     if (!fs::is_regular_file(file)) return {};
-    const std::string text = decode_text(read_file(file, kMaxShownSourceBytes));
+    const std::string text = decode_text(read_file(file, kMaxShownSourceBytes), file);
     std::vector<std::string> lines;
     for (const std::string_view line : split(text, '\n')) {
       lines.emplace_back(line.substr(0, line.find_last_not_of('\r') + 1));

@@ -35,7 +35,7 @@ std::string with_expectations(std::string_view bytes, const std::string& file,
                               const std::map<size_t, Outcome>& outcomes) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   const JsonNode json = JsonNode::parse(bytes, file);
-  std::string text = decode_text(bytes);
+  std::string text = decode_text(bytes, file);
   // From the end, so that the places before an edit stay right.
   // NOLINTNEXTLINE(modernize-loop-convert): clang 14 cannot compile libstdc++'s views.
   for (auto edit = outcomes.rbegin(); edit != outcomes.rend(); ++edit) {

@@ -27,7 +27,7 @@ std::string without_cr_before_lf(std::string_view text) {
 bool is_expected_text(std::string_view expected, std::string_view actual) {
   const std::string seen = without_cr_before_lf(actual);
   return without_cr_before_lf(expected) == seen ||
-         without_cr_before_lf(decode_text(expected)) == seen;
+         without_cr_before_lf(without_byte_order_mark(expected)) == seen;
 }
 
 ExpectedOutput::ExpectedOutput(const fs::path& test, bool will_update) : test_(test) {
@@ -69,7 +69,8 @@ std::string ExpectedOutput::differences(const fs::path& work) const {
                         abbreviate(run_command(diff).text, kShownDiffBytes));
     const std::string expected = read_file(test_ / stream.expected_name, kMaxExpectedBytes);
     const std::string actual = read_file(work / stream.actual_name, 2 * kMaxExpectedBytes);
-    if (!is_expected_text(expected, actual) && same_but_for_blanks(decode_text(expected), actual)) {
+    if (!is_expected_text(expected, actual) &&
+        same_but_for_blanks(decode_text(expected, test_ / stream.expected_name), actual)) {
       text += fmt::format("{} differs only in trailing blanks or line ends, which count here\n",
                           stream.expected_name);
     }

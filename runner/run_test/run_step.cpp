@@ -13,7 +13,7 @@ namespace {
 
 std::string as_shell_line(const std::vector<std::string>& words) {
   std::string line;
-  for (const std::string& word : words) line += (line.empty() ? "" : " ") + shell_quote(word);
+  for (const std::string& word : words) line += (line.empty() ? "" : " ") + script_quote(word);
   return line;
 }
 

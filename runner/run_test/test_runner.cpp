@@ -17,9 +17,9 @@ namespace {
 void print_whole(const std::string& text) { std::fputs(printable(text).c_str(), stderr); }
 
 std::string info_of(const fs::path& test) {
-  const std::string info = decode_text(read_file(test / "info.txt", kMiB));
+  const std::string info = read_file(test / "info.txt", kMiB);
   std::string text = "#################### info\n";
-  for (const std::string_view line : split(trim(info), '\n')) {
+  for (const std::string_view line : split(trim(without_byte_order_mark(info)), '\n')) {
     text += fmt::format("# {}\n", line.substr(0, line.find('\r')));
   }
   return text;

@@ -30,20 +30,56 @@ TEST(Text, AstralCharactersArePairsAndHalfAPairIsRefused) {
   EXPECT_FALSE(utf16_to_utf8(std::u16string(1, 0xD83D)));
 }
 
-TEST(Text, TheShellReadsAQuotedWordBackUnchanged) {
+TEST(Text, AFileIsUtf8WithOrWithoutAMark) {
+  Random random(4);
+  for (int i = 0; i < 1000; ++i) {
+    const std::string text = valid_utf8(random_bytes(random));
+    EXPECT_EQ(decode_text(text, "f"), text);
+    EXPECT_EQ(decode_text("\xEF\xBB\xBF" + text, "f"), text);
+  }
+}
+
+TEST(Text, AnotherEncodingIsRefusedWithItsLine) {
+  for (const auto& [bytes, message] :
+       {std::pair{"a\r\nb\ncaf\xE9\n", "f.txt:3: the byte 0xE9 is not UTF-8"},
+        {"\xFF\xFEx", "f.txt:1: the byte 0xFF"},
+        {"\xEF\xBB\xBF\n\xC3", "f.txt:2: the byte 0xC3"},
+        {"\xED\xA0\x80", "f.txt:1: the byte 0xED"},
+        {"\xC0\x80", "f.txt:1: the byte 0xC0"}}) {
+    const std::string text = bytes;
+    EXPECT_THAT(error_of([&] { decode_text(text, "f.txt"); }), HasSubstr(message));
+  }
+}
+
+// Prints words of random bytes with the shell, and gives the command.
+std::string expect_words_to_survive(const char* shell, std::string (*quote)(std::string_view)) {
   Random random(2);
+  std::vector<std::string> words = {"",     "=ls", "~",          "a\n",
+                                    "\x7f", "\t1", "é'\u009b!x", "\u202e\\n"};
+  while (words.size() < 300) words.push_back(random_bytes(random));
   std::string script = "printf '%s\\0'";
   std::string expected;
-  for (int i = 0; i < 300; ++i) {
-    const std::string word = random_bytes(random);
-    script += " " + shell_quote(word);
+  for (const std::string& word : words) {
+    script += " " + quote(word);
     expected += word + '\0';
   }
-  EXPECT_EQ(run_command({.argv = {"sh", "-c", script}}).text, expected);
+  EXPECT_EQ(run_command({.argv = {shell, "-c", script}}).text, expected) << shell;
+  return script;
+}
+
+TEST(Text, AnyShellReadsAScriptsWordBackUnchanged) { expect_words_to_survive("sh", script_quote); }
+
+TEST(Text, AShownWordIsPrintableAndReadsBackUnchanged) {
+  for (const char* shell : {"bash", "zsh"}) {
+    const std::string command = expect_words_to_survive(shell, shell_quote);
+    EXPECT_EQ(printable_line(command), command);
+  }
+  EXPECT_EQ(shell_quote("größe 1"), "'größe 1'");
 }
 
 TEST(Text, ControlCharactersAndMarkupStayText) {
   EXPECT_EQ(printable("a\x1b[2J\r\n"), "a\\u001b[2J\\u000d\n");
+  EXPECT_EQ(printable("é\u202e\xff"), "é\\u202e\ufffd");
   EXPECT_EQ(printable_line("a\r\nb"), "a\\u000d b");
   EXPECT_EQ(xml_escape("<a b=\"&\">\x01"), "&lt;a b=&#34;&amp;&#34;&gt;\\u0001");
 }

@@ -2,49 +2,70 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "support/error.h"
 #include "support/text.h"
 
 namespace deoptcheck {
+namespace {
 
-std::string job_field(std::string_view key, std::string_view value) {
-  return fmt::format("{} {}\n{}", key, value.size(), value);
+constexpr size_t kShownOutputBytes = 2000;
+
+}  // namespace
+
+std::vector<fs::path> builder_class_path(const Layout& layout) {
+  std::vector<fs::path> jars;
+  for (const std::string_view name : split(DEOPTCHECK_BUILDER_JARS, ':')) {
+    jars.push_back(layout.data(std::string(name).c_str()));
+  }
+  return jars;
 }
 
 BuilderProcess::BuilderProcess(Layout layout, TrustedJdk jdk)
     : layout_(std::move(layout)), jdk_(std::move(jdk)) {}
 
 void BuilderProcess::start() {
-  std::string class_path = layout_.data("builder.jar");
-  for (const char* jar : {"asm.jar", "jasmin.jar", "cup.jar"}) {
-    class_path += ':' + layout_.data(jar).string();
+  std::string class_path;
+  for (const fs::path& jar : builder_class_path(layout_)) {
+    class_path += (class_path.empty() ? "" : ":") + jar.string();
   }
+  std::vector<std::string> argv = {jdk_.home / "bin" / "java", "-XX:TieredStopAtLevel=1",
+                                   "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xss16m"};
+  // For the arguments of javac's diagnostics.
+  if (jdk_.release > 8) {
+    for (const char* package : {"api", "util"}) {
+      argv.push_back(
+          fmt::format("--add-exports=jdk.compiler/com.sun.tools.javac.{}=ALL-UNNAMED", package));
+    }
+  }
+  argv.insert(argv.end(), {"-cp", class_path, "deoptcheck.builder.Main", layout_.runtime_jar()});
+
   auto [ours, theirs] = make_socket_pair();
-  process_ = std::make_unique<ChildProcess>(
-      Command{.argv = {jdk_.home / "bin" / "java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC",
-                       "-XX:-UsePerfData", "-Xss16m", "-cp", class_path, "deoptcheck.builder.Main",
-                       layout_.runtime_jar()},
-              .descriptors = {{0, theirs.get()}, {1, theirs.get()}, {2, theirs.get()}},
-              .unset_environment = {"JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"},
-              .set_environment = {"LC_ALL=C.UTF-8"},
-              .own_process_group = true});
-  link_ = std::move(ours);
+  Pipe output = make_pipe();
+  process_ = std::make_unique<ChildProcess>(Command{
+      .argv = std::move(argv),
+      .descriptors = {{0, theirs.get()}, {1, output.write_end.get()}, {2, output.write_end.get()}},
+      .unset_environment = {"JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"},
+      .set_environment = {"LC_ALL=C.UTF-8"},
+      .own_process_group = true});
+  link_ = {std::move(ours)};
+  output_ = {std::move(output.read_end), kShownOutputBytes};
 }
 
-std::string BuilderProcess::build(const std::string& job) {
+std::string BuilderProcess::ask(const std::string& job) {
   if (!process_) start();
-  std::string output;
-  const bool sent = write_all(link_.get(), job + job_field("end", ""));
-  while (read_some(link_.get(), output)) {
-    if (!sent || !output.ends_with("}\n")) continue;
-    // The VM's own warnings may come before the answer.
-    const size_t line = output.rfind('\n', output.size() - 2) + 1;
-    if (output.compare(line, 2, "{\"") == 0) return output.substr(line);
+  const auto has_answer = [this] { return link_.text.ends_with('\n'); };
+  if (write_all(link_.fd.get(), job + '\n')) {
+    read_until({&link_, &output_}, {.is_done = has_answer,
+                                    .writer_has_ended = [this] { return process_->has_ended(); }});
   }
+  if (has_answer()) return std::exchange(link_.text, {});
   const ExitStatus status = process_->kill();
   process_.reset();
+  read_pending({&output_});
   throw InputError(fmt::format("{}: the compiler {}\n{}", jdk_.home.string(), status.describe(),
-                               abbreviate(output, 2000)));
+                               abbreviate(output_.text, kShownOutputBytes)));
 }
 
 }  // namespace deoptcheck

@@ -4,13 +4,14 @@
 #include <string>
 
 #include "harness/host/build/trusted_jdk.h"
+#include "support/inflow.h"
 #include "support/layout.h"
 #include "support/process.h"
 
 namespace deoptcheck {
 
-// One field of a job for the builder.
-std::string job_field(std::string_view key, std::string_view value);
+// The builder's own jar, and its libraries.
+std::vector<fs::path> builder_class_path(const Layout& layout);
 
 // The Java program that compiles and instruments cases. It starts with the first job and then
 // stays, since a warm javac is many times faster than a new one.
@@ -20,15 +21,16 @@ class BuilderProcess {
 
   const TrustedJdk& jdk() const { return jdk_; }
 
-  // The manifest's text. Throws InputError if the builder itself fails.
-  std::string build(const std::string& job);
+  // One line each way. Throws InputError if the builder itself fails.
+  std::string ask(const std::string& job);
 
  private:
   void start();
 
   Layout layout_;
   TrustedJdk jdk_;
-  Fd link_;
+  Inflow link_;
+  Inflow output_;
   std::unique_ptr<ChildProcess> process_;
 };
 

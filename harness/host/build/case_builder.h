@@ -2,18 +2,13 @@
 
 #include <vector>
 
+#include "harness/host/build/build_cache.h"
 #include "harness/host/build/builder_process.h"
 #include "harness/host/formats/case.h"
-#include "harness/model/manifest.h"
 
 namespace deoptcheck {
 
-struct BuiltCase {
-  fs::path jar;
-  fs::path manifest_file;
-  Manifest manifest;  // without its methods, which only workers need
-  fs::path extra_jar = {};
-};
+struct Job;
 
 enum class Product {
   kInstrumented,  // for a worker
@@ -21,36 +16,29 @@ enum class Product {
   kExtraJar,      // an ART test's NAME-ex.jar, which comes with either
 };
 
-// $XDG_CACHE_HOME/deoptcheck, or ~/.cache/deoptcheck. Empty if neither is set.
-fs::path user_cache_directory();
-
-// Builds cases, and keeps what it built under a hash of everything that went into it. Several
-// programs may share the cache; an entry that is damaged is built again.
+// Builds each case with the oldest JDK that can, unless the cache has it.
 class CaseBuilder {
  public:
-  // `fallback` stands in for a cache that cannot be written.
+  // What is built lies below `own_directory`. `cache` may be empty.
   CaseBuilder(const Layout& layout, const std::vector<TrustedJdk>& jdks, fs::path cache,
-              fs::path fallback);
+              fs::path own_directory);
 
   // The newest Java that one of the JDKs can compile.
   int newest_release() const;
 
-  // For a VM of that release; with a dexer, for ART. Throws InputError.
+  // For a VM of that release; with a dexer, for ART. Throws BuildError if the tools refuse the
+  // case, and InputError if it cannot be read.
   BuiltCase build(const Case& source, int release, const fs::path& dexer = {},
                   Product product = Product::kInstrumented);
   // The harness's own classes, as a jar that ART can load.
   fs::path build_runtime_dex(const fs::path& dexer);
 
  private:
-  class JobText;
-
-  static JobText job_for(const Case& source, int release, const fs::path& dexer, Product product);
-  BuiltCase build_with(BuilderProcess& builder, JobText job, const fs::path& origin);
+  BuiltCase build_with(BuilderProcess& builder, const Job& job);
 
   std::vector<BuilderProcess> builders_;
   fs::path runtime_jar_;
-  fs::path cache_;
-  fs::path fallback_;
+  BuildCache cache_;
   std::string tools_hash_;
 };
 

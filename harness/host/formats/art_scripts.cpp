@@ -12,7 +12,7 @@ using ScriptWords = std::vector<std::string>;
 
 // The commands of a shell script that only call its default step, or nothing if it does more.
 std::optional<std::vector<ScriptWords>> default_calls(const fs::path& script) {
-  std::string text = decode_text(read_file(script, kMiB));
+  std::string text = decode_text(read_file(script, kMiB), script);
   std::erase(text, '\r');
   for (size_t at = 0; (at = text.find("\\\n", at)) != std::string::npos;) text.replace(at, 2, " ");
   std::vector<ScriptWords> calls;

@@ -150,7 +150,7 @@ class JsonTreeBuilder : public nlohmann::json_sax<nlohmann::json> {
 };
 
 JsonNode JsonNode::parse(std::string_view text, const std::string& file) {
-  std::string decoded = decode_text(text);
+  std::string decoded = decode_text(text, file);
   // The parser skips one mark more by itself.
   while (decoded.starts_with("\xEF\xBB\xBF")) decoded.replace(0, 3, "   ");
   return JsonTreeBuilder(decoded, file).build();

@@ -90,7 +90,7 @@ void read_expected_output(Case& read) {
 }
 
 std::string read_expected_file(const fs::path& file) {
-  return decode_text(read_file(file, kMaxStdoutBytes));
+  return decode_text(read_file(file, kMaxStdoutBytes), file);
 }
 
 }  // namespace deoptcheck

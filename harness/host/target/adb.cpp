@@ -90,8 +90,8 @@ std::string run_adb(const std::string& serial, const std::vector<std::string>& a
 
 std::vector<std::string> adb_shell_arguments(const std::string& script,
                                              const std::vector<std::string>& arguments) {
-  std::string line = "exec sh -c " + shell_quote(script) + " deoptcheck";
-  for (const std::string& argument : arguments) line += ' ' + shell_quote(argument);
+  std::string line = "exec sh -c " + script_quote(script) + " deoptcheck";
+  for (const std::string& argument : arguments) line += ' ' + script_quote(argument);
   return {"shell", "-T", line};
 }
 

@@ -3,7 +3,7 @@ package deoptcheck.builder;
 import deoptcheck.builder.common.BadCase;
 import deoptcheck.builder.common.ClassFiles;
 import deoptcheck.builder.common.Job;
-import deoptcheck.builder.common.JsonObject;
+import deoptcheck.builder.common.Manifest;
 import deoptcheck.builder.common.StoredJar;
 import deoptcheck.builder.compile.ClassPath;
 import deoptcheck.builder.compile.SourceCompiler;
@@ -23,7 +23,6 @@ import deoptcheck.builder.instrument.SweepVariant;
 import deoptcheck.builder.instrument.Traits;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,9 +30,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.ModuleNode;
 import org.objectweb.asm.tree.ModuleProvideNode;
 
 /** Makes a case's jar, with its classes as they are and in two variants, and describes it. */
@@ -46,13 +47,10 @@ final class CaseJar {
   /** No library is among them: at the root, its classes would shadow those of its own jar. */
   private final Set<String> atRoot;
 
-  private final byte[] moduleInfo;
-  private final String moduleName;
-  private final Set<String> smaliClasses;
-  private final ArtTest artTest;
+  private final Sources sources;
   private final EntryPoints entry;
   private final Map<String, byte[]> files = new LinkedHashMap<>();
-  private final List<JsonObject> methods = new ArrayList<>();
+  private final Manifest manifest = new Manifest();
 
   /** Site 0 is Deopt.here(), and site 1 the generated caller's. */
   private int nextSite = 2;
@@ -60,15 +58,15 @@ final class CaseJar {
   CaseJar(Job job, SourceCompiler compiler) throws BadCase, IOException {
     this.job = job;
     ClassPath libraries = new ClassPath(job.classPath, job.vmRelease);
-    Sources sources = new Sources(job, compiler);
+    sources = new Sources(job, compiler);
     if (!job.dexer.isEmpty()) {
       Lambdas.desugar(sources.classes);
     }
     classes = sources.classes;
-    smaliClasses = sources.smaliClasses;
-    artTest = job.artTest ? new ArtTest(classes, compiler.runtimeJar.getPath()) : null;
-    if (artTest != null) {
-      artTest.replaceLibrary(classes, smaliClasses);
+    if (job.artTest) {
+      ArtTest test = new ArtTest(classes, compiler.runtimeJar.getPath());
+      test.replaceLibrary(classes, sources.smaliClasses);
+      manifest.artTest = test.needs;
     }
     final boolean hasSources = !classes.isEmpty();
     own = new TreeSet<>(hasSources ? classes.keySet() : libraries.given);
@@ -81,11 +79,8 @@ final class CaseJar {
     classes.forEach((name, bytes) -> parsed.put(name, ClassFiles.parse(bytes)));
     boolean fromJar = job.entryClass.isEmpty() && libraries.mainClass != null;
     entry = new EntryPoints(job, fromJar ? libraries.mainClass : job.entryClass, parsed, own);
-    moduleInfo = sources.moduleInfo;
-    if (moduleInfo != null) {
-      moduleName = ClassFiles.parse(moduleInfo).module.name;
-    } else {
-      moduleName = hasSources || entry.type == null ? "" : libraries.moduleOf(entry.type.name);
+    if (!hasSources && entry.type != null) {
+      manifest.moduleName = libraries.moduleOf(entry.type.name);
     }
   }
 
@@ -102,9 +97,11 @@ final class CaseJar {
   }
 
   /** The variants are in no module, so they find its services as a class path's are found. */
-  private void addModule() {
+  private void addModule(byte[] moduleInfo) {
+    ModuleNode module = ClassFiles.parse(moduleInfo).module;
+    manifest.moduleName = module.name;
     files.put(ClassPath.MODULE_INFO + ".class", moduleInfo);
-    List<ModuleProvideNode> services = ClassFiles.parse(moduleInfo).module.provides;
+    List<ModuleProvideNode> services = module.provides;
     for (int i = 0; services != null && i < services.size(); i++) {
       String providers = String.join("\n", services.get(i).providers).replace('/', '.');
       files.put(
@@ -113,47 +110,40 @@ final class CaseJar {
     }
   }
 
-  JsonObject write() throws BadCase, IOException {
+  Manifest write() throws BadCase, IOException {
     classes.forEach(this::addClass);
-    if (moduleInfo != null) {
-      addModule();
+    if (sources.moduleInfo != null) {
+      addModule(sources.moduleInfo);
     }
-    List<JsonObject> entries = new ArrayList<>();
     if (entry.type != null) {
-      byte[] caller = CallerClass.generate(entry.type, entry.methods, job.program);
-      files.put(CallerClass.nameFor(entry.type) + ".class", caller);
-      CallGraph graph = new CallGraph(parsed);
-      for (MethodNode method : entry.methods) {
-        JsonObject described =
-            new JsonObject()
-                .put("name", method.name)
-                .put("descriptor", method.desc)
-                .put("callerDescriptor", job.program ? CallerClass.MAIN_DESCRIPTOR : method.desc)
-                .put("isStatic", (method.access & Opcodes.ACC_STATIC) != 0);
-        entries.add(new Traits(graph, entry, method).describe(described));
-      }
+      addEntries();
     }
-    int release = own.stream().mapToInt(n -> ClassFiles.releaseOf(classes.get(n))).max().orElse(0);
+    new CaseTraits(classes, parsed, own).describe(manifest);
+    manifest.siteCount = nextSite;
+    manifest.release =
+        own.stream().map(classes::get).mapToInt(ClassFiles::releaseOf).max().orElse(0);
     files.putIfAbsent("META-INF/", new byte[0]);
     // A case that is too new for the VM is skipped, which the dexer's error would hide.
-    boolean dexes = !job.dexer.isEmpty() && release <= job.release && !classes.isEmpty();
-    StoredJar.write(job.output, dexes ? DexJar.ofCase(job, files, smaliClasses) : files);
-    CaseTraits traits = new CaseTraits(classes, parsed, own);
-    List<String> throwables = traits.createdThrowables();
-    throwables.replaceAll(JsonObject::quote);
-    return new JsonObject()
-        .put("mainHolder", entry.holder == null ? "" : entry.holder.name.replace('/', '.'))
-        .put("moduleName", moduleName)
-        .put("usesRuntime", traits.usesRuntime())
-        .put("watchesObjectDeath", traits.watchesObjectDeath())
-        .put("usesThreads", traits.usesThreads())
-        .put("createdThrowables", throwables)
-        .put("artTest", artTest == null ? null : artTest.describe())
-        .put("entryClass", entry.type == null ? "" : entry.type.name.replace('/', '.'))
-        .put("release", release)
-        .put("siteCount", nextSite)
-        .put("entries", entries)
-        .put("methods", methods);
+    boolean dexes = !job.dexer.isEmpty() && manifest.release <= job.release && !classes.isEmpty();
+    StoredJar.write(job.output, dexes ? DexJar.ofCase(job, files, sources) : files);
+    return manifest;
+  }
+
+  private void addEntries() {
+    manifest.entryClass = entry.type.name.replace('/', '.');
+    manifest.mainHolder = entry.holder.name.replace('/', '.');
+    byte[] caller = CallerClass.generate(entry.type, entry.methods, job.program);
+    files.put(CallerClass.nameFor(entry.type) + ".class", caller);
+    CallGraph graph = new CallGraph(parsed);
+    for (MethodNode method : entry.methods) {
+      Manifest.Entry described = new Manifest.Entry();
+      described.name = method.name;
+      described.descriptor = method.desc;
+      described.callerDescriptor = job.program ? CallerClass.MAIN_DESCRIPTOR : method.desc;
+      described.isStatic = (method.access & Opcodes.ACC_STATIC) != 0;
+      new Traits(graph, entry, method).describe(described);
+      manifest.entries.add(described);
+    }
   }
 
   private void addClass(String name, byte[] original) {
@@ -173,32 +163,27 @@ final class CaseJar {
     for (MethodNode method : type.methods) {
       String key = method.name + method.desc;
       if (sweep.methods.containsKey(key)) {
-        methods.add(describe(type, method, layouts.get(key), sweep.methods.get(key)));
+        manifest.methods.add(describe(type, method, layouts.get(key), sweep.methods.get(key)));
       }
     }
   }
 
-  private JsonObject describe(
+  private Manifest.MethodInfo describe(
       ClassNode type, MethodNode method, CodeLayout layout, SweepVariant.Sites sites) {
+    Manifest.MethodInfo info = new Manifest.MethodInfo();
+    info.className = type.name.replace('/', '.');
+    info.name = method.name;
+    info.descriptor = method.desc;
+    info.sourceFile = type.sourceFile == null ? "" : type.sourceFile;
+    info.inLibrary = !own.contains(type.name);
+    info.codeBytes = layout.length;
+    info.firstSite = sites.first;
+    info.bcis = layout.bcis;
+    info.sweepBcis = sites.bcis;
     Instructions code = new Instructions(method);
-    List<Integer> unhooked = new ArrayList<>();
-    for (int i = 0; i < sites.count; i++) {
-      if (!sites.hooked.get(i)) {
-        unhooked.add(i);
-      }
-    }
-    return new JsonObject()
-        .put("className", type.name.replace('/', '.'))
-        .put("name", method.name)
-        .put("descriptor", method.desc)
-        .put("sourceFile", type.sourceFile == null ? "" : type.sourceFile)
-        .put("inLibrary", !own.contains(type.name))
-        .put("codeBytes", layout.length)
-        .put("firstSite", sites.first)
-        .put("bcis", layout.bcis)
-        .put("sweepBcis", sites.bcis)
-        .put("lines", code.lines)
-        .put("loopHeads", code.loopHeads)
-        .put("unhooked", unhooked);
+    info.lines = code.lines;
+    info.loopHeads = code.loopHeads;
+    IntStream.range(0, sites.count).filter(i -> !sites.hooked.get(i)).forEach(info.unhooked::add);
+    return info;
   }
 }

@@ -1,45 +1,85 @@
 package deoptcheck.builder;
 
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
 import deoptcheck.builder.common.BadCase;
 import deoptcheck.builder.common.Job;
-import deoptcheck.builder.common.JsonObject;
+import deoptcheck.builder.common.Manifest;
+import deoptcheck.builder.compile.ClassPathEntry;
 import deoptcheck.builder.compile.SourceCompiler;
 import deoptcheck.builder.dex.DexJar;
-import java.io.BufferedInputStream;
+import java.io.BufferedReader;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.PrintStream;
+import java.io.InputStreamReader;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
 import java.nio.charset.StandardCharsets;
+import java.util.stream.Collectors;
 
-/** Builds the cases that arrive on stdin, and answers each with one line of JSON. */
+/**
+ * Takes jobs from the socket that is its stdin, and answers there, since the VM and the tools may
+ * print to stdout. Each job and each answer is one line of JSON.
+ */
 public final class Main {
   private Main() {}
 
+  /** The answer to a job that cannot be done. */
+  private static final class Failure {
+    final String error;
+    final String[] missing;
+
+    Failure(String error, String... missing) {
+      this.error = error;
+      this.missing = missing;
+    }
+  }
+
   /** Takes the runtime jar, which cases are compiled against. */
   public static void main(String[] args) throws IOException {
-    PrintStream answers = System.out;
-    System.setOut(System.err);
-    InputStream jobs = new BufferedInputStream(System.in);
+    BufferedReader jobs =
+        new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+    Writer answers =
+        new BufferedWriter(
+            new OutputStreamWriter(
+                new FileOutputStream(FileDescriptor.in), StandardCharsets.UTF_8));
+    Gson json = new GsonBuilder().disableHtmlEscaping().create();
     SourceCompiler compiler = new SourceCompiler(args[0]);
-    for (Job job = Job.read(jobs); job != null; job = Job.read(jobs)) {
-      String answer;
-      try {
-        answer = build(job, compiler).toString();
-      } catch (BadCase | IOException e) {
-        answer = new JsonObject().put("error", e.getMessage()).toString();
-      } catch (RuntimeException | StackOverflowError e) {
-        answer = new JsonObject().put("error", job.origin + ": cannot be built: " + e).toString();
-      }
-      answers.write((answer + "\n").getBytes(StandardCharsets.US_ASCII));
+    for (String line = jobs.readLine(); line != null; line = jobs.readLine()) {
+      json.toJson(answer(json.fromJson(line, Job.class), compiler), answers);
+      answers.write('\n');
       answers.flush();
     }
   }
 
-  private static JsonObject build(Job job, SourceCompiler compiler) throws BadCase, IOException {
-    if (job.runtime) {
-      DexJar.writeRuntime(job);
-      return PlainJar.manifest();
+  private static Object answer(Job job, SourceCompiler compiler) {
+    try {
+      return build(job, compiler);
+    } catch (BadCase e) {
+      return new Failure(e.getMessage(), e.missing);
+    } catch (IOException | RuntimeException | StackOverflowError e) {
+      return new Failure(job.origin + ": cannot be built: " + e);
     }
-    return job.plain ? PlainJar.write(job, compiler) : new CaseJar(job, compiler).write();
+  }
+
+  private static Object build(Job job, SourceCompiler compiler) throws BadCase, IOException {
+    switch (job.kind) {
+      case CASE:
+        return new CaseJar(job, compiler).write();
+      case PLAIN:
+        return PlainJar.write(job, compiler);
+      case RUNTIME:
+        DexJar.writeRuntime(job);
+        return new Manifest();
+      case NAMED_PATHS:
+        return ClassPathEntry.expand(job.classPath).stream()
+            .filter(entry -> !entry.isGiven)
+            .map(entry -> entry.file.getPath())
+            .collect(Collectors.toList());
+      default:
+        throw new IllegalArgumentException(job.kind.name());
+    }
   }
 }

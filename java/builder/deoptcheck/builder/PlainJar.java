@@ -2,7 +2,7 @@ package deoptcheck.builder;
 
 import deoptcheck.builder.common.BadCase;
 import deoptcheck.builder.common.Job;
-import deoptcheck.builder.common.JsonObject;
+import deoptcheck.builder.common.Manifest;
 import deoptcheck.builder.common.StoredJar;
 import deoptcheck.builder.compile.SourceCompiler;
 import deoptcheck.builder.compile.Sources;
@@ -10,7 +10,6 @@ import deoptcheck.builder.dex.Dexer;
 import deoptcheck.builder.dex.Lambdas;
 import deoptcheck.builder.instrument.ArtTest;
 import java.io.IOException;
-import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -18,7 +17,7 @@ import java.util.TreeMap;
 final class PlainJar {
   private PlainJar() {}
 
-  static JsonObject write(Job job, SourceCompiler compiler) throws BadCase, IOException {
+  static Manifest write(Job job, SourceCompiler compiler) throws BadCase, IOException {
     Sources sources = new Sources(job, compiler);
     if (!job.dexer.isEmpty()) {
       Lambdas.desugar(sources.classes);
@@ -28,33 +27,19 @@ final class PlainJar {
     if (job.dexer.isEmpty()) {
       sources.classes.forEach((name, bytes) -> files.put(name + ".class", bytes));
     } else {
-      Dexer dexer = new Dexer(job);
-      if (!job.smali.isEmpty()) {
-        files.put("classes.dex", dexer.assemble(job.smali.keySet()));
+      if (sources.smaliDex != null) {
+        files.put("classes.dex", sources.smaliDex);
       }
       sources.classes.keySet().removeAll(sources.smaliClasses);
       if (!sources.classes.isEmpty()) {
-        files.put(files.isEmpty() ? "classes.dex" : "classes2.dex", dexer.dex(sources.classes));
+        String name = files.isEmpty() ? "classes.dex" : "classes2.dex";
+        files.put(name, new Dexer(job).dex(sources.classes));
       }
     }
     files.put("META-INF/", new byte[0]);
     StoredJar.write(job.output, files);
-    return manifest().put("artTest", test.describe());
-  }
-
-  /** For a jar that the harness does not enter. */
-  static JsonObject manifest() {
-    return new JsonObject()
-        .put("entryClass", "")
-        .put("mainHolder", "")
-        .put("moduleName", "")
-        .put("usesRuntime", false)
-        .put("watchesObjectDeath", false)
-        .put("usesThreads", false)
-        .put("createdThrowables", Collections.emptyList())
-        .put("release", 0)
-        .put("siteCount", 0)
-        .put("entries", Collections.emptyList())
-        .put("methods", Collections.emptyList());
+    Manifest manifest = new Manifest();
+    manifest.artTest = test.needs;
+    return manifest;
   }
 }

@@ -4,7 +4,11 @@ package deoptcheck.builder.common;
 public final class BadCase extends Exception {
   private static final long serialVersionUID = 1L;
 
-  public BadCase(String message) {
+  /** The full names of the packages, classes and members that javac could not find. */
+  public final String[] missing;
+
+  public BadCase(String message, String... missing) {
     super(message);
+    this.missing = missing;
   }
 }

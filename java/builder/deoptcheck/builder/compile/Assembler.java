@@ -1,11 +1,12 @@
 package deoptcheck.builder.compile;
 
 import deoptcheck.builder.common.BadCase;
+import deoptcheck.builder.common.CapturedStderr;
+import deoptcheck.builder.common.Job;
 import jasmin.ClassFile;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
-import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 
@@ -13,29 +14,22 @@ import java.util.Map;
 final class Assembler {
   private Assembler() {}
 
-  static void assemble(String path, byte[] source, Map<String, byte[]> classes) throws BadCase {
-    String text = SourceText.decode(source).replace("\r\n", "\n") + "\n";
-    PrintStream stderr = System.err;
-    // Jasmin has no other way to tell of errors.
-    ByteArrayOutputStream errors = new ByteArrayOutputStream();
-    System.setErr(new PrintStream(errors, true));
-    try {
-      ClassFile assembled = new ClassFile();
-      assembled.readJasmin(
-          new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)),
-          new File(path).getName(),
-          true);
-      if (assembled.errorCount() == 0) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        assembled.write(bytes);
-        classes.put(assembled.getClassName().replace('.', '/'), bytes.toByteArray());
-        return;
+  static void assemble(Job.Source source, Map<String, byte[]> classes) throws BadCase {
+    byte[] text = (source.text.replace("\r\n", "\n") + "\n").getBytes(StandardCharsets.UTF_8);
+    try (CapturedStderr errors = new CapturedStderr()) {
+      try {
+        ClassFile assembled = new ClassFile();
+        assembled.readJasmin(new ByteArrayInputStream(text), new File(source.path).getName(), true);
+        if (assembled.errorCount() == 0) {
+          ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+          assembled.write(bytes);
+          classes.put(assembled.getClassName().replace('.', '/'), bytes.toByteArray());
+          return;
+        }
+      } catch (Exception e) {
+        System.err.println(e.getMessage());
       }
-    } catch (Exception e) {
-      System.err.println(e.getMessage());
-    } finally {
-      System.setErr(stderr);
+      throw new BadCase(source.path + ": " + errors.text());
     }
-    throw new BadCase(path + ": " + errors.toString().trim());
   }
 }

@@ -14,18 +14,18 @@ import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 
 /** A jar, a directory or a class file on a case's class path. */
-final class ClassPathEntry {
-  final File file;
+public final class ClassPathEntry {
+  public final File file;
 
   /** False if only a manifest's Class-Path names it. */
-  boolean isGiven;
+  public boolean isGiven;
 
   private ClassPathEntry(File file) {
     this.file = file;
   }
 
   /** In the order of the java launcher: what a manifest names comes straight after its jar. */
-  static List<ClassPathEntry> expand(List<String> paths) throws BadCase {
+  public static List<ClassPathEntry> expand(List<String> paths) throws BadCase {
     Map<File, ClassPathEntry> entries = new LinkedHashMap<>();
     for (String path : paths) {
       try {

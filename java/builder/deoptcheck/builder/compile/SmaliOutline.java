@@ -1,93 +1,77 @@
 package deoptcheck.builder.compile;
 
-import deoptcheck.builder.common.BadCase;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.jf.dexlib2.iface.ClassDef;
+import org.jf.dexlib2.iface.Field;
+import org.jf.dexlib2.iface.Method;
+import org.jf.dexlib2.iface.instruction.Instruction;
+import org.jf.dexlib2.iface.instruction.ReferenceInstruction;
+import org.jf.dexlib2.iface.reference.MethodReference;
+import org.jf.dexlib2.iface.reference.Reference;
+import org.jf.dexlib2.iface.reference.StringReference;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.Type;
 
 /**
  * A class file that stands in for a smali class, for javac and for finding out what a case does. It
- * has the members, and of their code only the calls and strings. It is never run.
+ * has the members, and of their code only the calls, allocations and strings. It is never run.
  */
 final class SmaliOutline {
-  /** Each is at the place of its bit in a class file's access flags. */
-  private static final List<String> FLAGS =
-      Arrays.asList(
-          "public private protected static final - - varargs native interface abstract".split(" "));
-
-  private static final Pattern TYPE =
-      Pattern.compile("\\.(class|super|implements)\\s+([a-z\\s]*)L([^;]+);.*");
-  private static final Pattern FIELD = Pattern.compile("\\.field\\s+(.*\\s)?(\\S+):([^\\s=]+).*");
-  private static final Pattern METHOD = Pattern.compile("\\.method\\s+(.*\\s)?(\\S+)(\\(\\S+).*");
-  private static final Pattern CALL = Pattern.compile("invoke-.*\\sL([^;]+);->([^(]+)([^\\s,]+).*");
-  private static final Pattern STRING =
-      Pattern.compile("(?:const-string|\\.source)[^\"]*\"(.*)\".*");
-
-  private final ClassNode type = new ClassNode();
-  private MethodNode method;
+  /** Dex has more flags above these, and javac would not see a synthetic member. */
+  private static final int SHOWN_FLAGS = 0xFFFF & ~(Opcodes.ACC_SYNTHETIC | Opcodes.ACC_BRIDGE);
 
   private SmaliOutline() {}
 
-  /** Adds the class, and gives its name. The assembler reports what is wrong with the source. */
-  static String add(String path, byte[] source, Map<String, byte[]> classes) throws BadCase {
-    SmaliOutline outline = new SmaliOutline();
-    outline.type.version = Opcodes.V1_8;
-    for (String line : SourceText.decode(source).split("\n")) {
-      outline.read(line.trim().replaceFirst("^([^\"#]*?)\\s*#.*", "$1"));
+  static void add(ClassDef type, Map<String, byte[]> classes) {
+    ClassWriter outline = new ClassWriter(0);
+    outline.visit(
+        Opcodes.V1_8,
+        type.getAccessFlags() & SHOWN_FLAGS,
+        internalName(type.getType()),
+        null,
+        type.getSuperclass() == null ? null : internalName(type.getSuperclass()),
+        type.getInterfaces().stream().map(SmaliOutline::internalName).toArray(String[]::new));
+    outline.visitSource(type.getSourceFile(), null);
+    for (Field field : type.getFields()) {
+      int access = field.getAccessFlags() & SHOWN_FLAGS;
+      outline.visitField(access, field.getName(), field.getType(), null, null);
     }
-    if (outline.type.name == null) {
-      throw new BadCase(path + ": has no .class line");
+    for (Method method : type.getMethods()) {
+      int access = method.getAccessFlags() & SHOWN_FLAGS;
+      MethodVisitor code =
+          outline.visitMethod(access, method.getName(), descriptorOf(method), null, null);
+      if (method.getImplementation() != null) {
+        method.getImplementation().getInstructions().forEach(one -> addInstruction(one, code));
+        code.visitInsn(Opcodes.RETURN);
+      }
     }
-    ClassWriter writer = new ClassWriter(0);
-    outline.type.accept(writer);
-    classes.put(outline.type.name, writer.toByteArray());
-    return outline.type.name;
+    classes.put(internalName(type.getType()), outline.toByteArray());
   }
 
-  private void read(String line) {
-    Matcher found = TYPE.matcher(line);
-    if (found.matches()) {
-      if (found.group(1).equals("class")) {
-        type.access = access(found.group(2));
-        type.name = found.group(3);
-      } else if (found.group(1).equals("super")) {
-        type.superName = found.group(3);
-      } else {
-        type.interfaces.add(found.group(3));
-      }
-    } else if (found.usePattern(FIELD).matches()) {
-      type.visitField(access(found.group(1)), found.group(2), found.group(3), null, null);
-    } else if (found.usePattern(METHOD).matches()) {
-      method = new MethodNode(access(found.group(1)), found.group(2), found.group(3), null, null);
-      type.methods.add(method);
-    } else if (found.usePattern(STRING).matches()) {
-      if (method == null) {
-        type.sourceFile = found.group(1);
-      } else {
-        method.visitLdcInsn(found.group(1));
-      }
-    } else if (method != null && found.usePattern(CALL).matches()) {
-      method.visitMethodInsn(
-          Opcodes.INVOKESTATIC, found.group(1), found.group(2), found.group(3), false);
-    } else if (method != null && line.equals(".end method")) {
-      if ((method.access & (Opcodes.ACC_NATIVE | Opcodes.ACC_ABSTRACT)) == 0) {
-        method.visitInsn(Opcodes.RETURN);
-      }
-      method = null;
+  private static void addInstruction(Instruction instruction, MethodVisitor code) {
+    if (!(instruction instanceof ReferenceInstruction)) {
+      return;
+    }
+    Reference named = ((ReferenceInstruction) instruction).getReference();
+    if (named instanceof MethodReference) {
+      MethodReference callee = (MethodReference) named;
+      String owner = internalName(callee.getDefiningClass());
+      code.visitMethodInsn(
+          Opcodes.INVOKESTATIC, owner, callee.getName(), descriptorOf(callee), false);
+    } else if (named instanceof StringReference) {
+      code.visitLdcInsn(((StringReference) named).getString());
+    } else if (instruction.getOpcode() == org.jf.dexlib2.Opcode.NEW_INSTANCE) {
+      code.visitTypeInsn(Opcodes.NEW, internalName(named.toString()));
     }
   }
 
-  private static int access(String words) {
-    int access = 0;
-    for (String word : words == null ? new String[0] : words.split("\\s+")) {
-      access |= FLAGS.contains(word) ? 1 << FLAGS.indexOf(word) : 0;
-    }
-    return access;
+  private static String descriptorOf(MethodReference method) {
+    return "(" + String.join("", method.getParameterTypes()) + ")" + method.getReturnType();
+  }
+
+  private static String internalName(String descriptor) {
+    return Type.getType(descriptor).getInternalName();
   }
 }

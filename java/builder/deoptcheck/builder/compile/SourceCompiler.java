@@ -13,16 +13,14 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.TreeMap;
 import javax.lang.model.SourceVersion;
-import javax.tools.Diagnostic;
-import javax.tools.DiagnosticCollector;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaCompiler;
@@ -34,7 +32,6 @@ import javax.tools.ToolProvider;
 
 /** Runs javac in this process, from memory to memory. */
 public final class SourceCompiler {
-  private static final int MAX_ERRORS = 10;
   private static final int FIRST_RELEASE_WITH_MODULES = 9;
   private static final int OWN_RELEASE = SourceVersion.latest().ordinal();
 
@@ -50,12 +47,12 @@ public final class SourceCompiler {
   }
 
   /** Adds the classes of the sources to those in {@code classes}, which they may use. */
-  void compile(Map<String, byte[]> sources, Job job, Map<String, byte[]> classes)
+  void compile(List<Job.Source> sources, Job job, Map<String, byte[]> classes)
       throws BadCase, IOException {
     requireJavac();
     int release = Math.min(job.release, OWN_RELEASE);
     List<String> options = new ArrayList<>(Arrays.asList("-proc:none", "-nowarn"));
-    if (job.plain) {
+    if (job.kind == Job.Kind.PLAIN) {
       // As ART's build does: with the names of locals, and no indy for strings.
       options.addAll(Arrays.asList("-g", "-XDstringConcat=inline"));
     }
@@ -79,13 +76,12 @@ public final class SourceCompiler {
    * Gives module-info.class for classes that were compiled outside the module, where they see the
    * harness's classes without requiring them.
    */
-  byte[] compileModule(Map<String, byte[]> declaration, Job job, Map<String, byte[]> classes)
+  byte[] compileModule(Job.Source declaration, Job job, Map<String, byte[]> classes)
       throws BadCase, IOException {
     requireJavac();
     for (String name : classes.keySet()) {
       if (!name.contains("/")) {
-        String path = declaration.keySet().iterator().next();
-        throw new BadCase(path + ": the class " + name + " of this module is in no package");
+        throw new BadCase(declaration.path + ": the module's class " + name + " is in no package");
       }
     }
     List<String> options = new ArrayList<>(Arrays.asList("-proc:none", "-nowarn"));
@@ -100,7 +96,7 @@ public final class SourceCompiler {
     try (StandardJavaFileManager files = newFileManager()) {
       files.setLocation(StandardLocation.CLASS_PATH, new ArrayList<File>());
       InMemory memory = new InMemory(files, StandardLocation.CLASS_OUTPUT, classes);
-      run(declaration, job, memory, options);
+      run(Collections.singletonList(declaration), job, memory, options);
       return memory.written.get(ClassPath.MODULE_INFO);
     }
   }
@@ -122,7 +118,7 @@ public final class SourceCompiler {
   }
 
   private void compile(
-      Map<String, byte[]> sources,
+      List<Job.Source> sources,
       Job job,
       Map<String, byte[]> classes,
       int release,
@@ -140,30 +136,15 @@ public final class SourceCompiler {
     classes.putAll(memory.written);
   }
 
-  private void run(Map<String, byte[]> sources, Job job, InMemory memory, List<String> options)
+  private void run(List<Job.Source> sources, Job job, InMemory memory, List<String> options)
       throws BadCase {
     List<Source> units = new ArrayList<>();
-    sources.forEach((path, content) -> units.add(new Source(path, content)));
-    DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
+    sources.forEach(source -> units.add(new Source(source)));
+    JavacErrors errors = new JavacErrors();
     StringWriter log = new StringWriter();
-    if (!javac.getTask(log, memory, diagnostics, options, null, units).call()) {
-      throw new BadCase(describe(diagnostics, job.origin + ": javac failed: " + log));
+    if (!javac.getTask(log, memory, errors, options, null, units).call()) {
+      throw errors.asBadCase(job.origin + ": javac failed: " + log);
     }
-  }
-
-  private static String describe(DiagnosticCollector<JavaFileObject> all, String otherwise) {
-    StringJoiner errors = new StringJoiner("\n").setEmptyValue(otherwise);
-    all.getDiagnostics().stream()
-        .filter(d -> d.getKind() == Diagnostic.Kind.ERROR)
-        .limit(MAX_ERRORS)
-        .forEach(d -> errors.add(placeOf(d) + "error: " + d.getMessage(Locale.ROOT)));
-    return errors.toString();
-  }
-
-  private static String placeOf(Diagnostic<? extends JavaFileObject> d) {
-    return d.getSource() == null
-        ? ""
-        : d.getSource().getName() + ":" + d.getLineNumber() + ":" + d.getColumnNumber() + ": ";
   }
 
   private static URI uriOf(String path) {
@@ -171,18 +152,16 @@ public final class SourceCompiler {
   }
 
   private static final class Source extends SimpleJavaFileObject {
-    private final String path;
-    private final byte[] content;
+    private final Job.Source source;
 
-    Source(String path, byte[] content) {
-      super(uriOf(path), Kind.SOURCE);
-      this.path = path;
-      this.content = content;
+    Source(Job.Source source) {
+      super(uriOf(source.path), Kind.SOURCE);
+      this.source = source;
     }
 
     @Override
     public String getName() {
-      return path;
+      return source.path;
     }
 
     /** As with the java launcher, a file may hold a public class of another name. */
@@ -193,7 +172,7 @@ public final class SourceCompiler {
 
     @Override
     public CharSequence getCharContent(boolean ignoreEncodingErrors) {
-      return SourceText.decode(content);
+      return source.text;
     }
   }
 

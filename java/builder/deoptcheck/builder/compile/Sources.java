@@ -4,29 +4,31 @@ import deoptcheck.builder.common.BadCase;
 import deoptcheck.builder.common.Job;
 import java.io.File;
 import java.io.IOException;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 
 /** The class files that a job's sources give. */
 public final class Sources {
   /** By internal name. A smali class is there as an outline. */
   public final Map<String, byte[]> classes = new TreeMap<>();
 
-  public final Set<String> smaliClasses = new TreeSet<>();
+  public final Set<String> smaliClasses;
+
+  /** Null if there are no smali sources. */
+  public final byte[] smaliDex;
 
   /** Null if the sources declare no module, or are for ART, which has none. */
-  public byte[] moduleInfo;
+  public final byte[] moduleInfo;
 
-  private final Map<String, byte[]> moduleDeclaration = new TreeMap<>();
+  private Job.Source moduleDeclaration;
 
   public Sources(Job job, SourceCompiler compiler) throws BadCase, IOException {
     Map<String, byte[]> outlines = new TreeMap<>();
-    for (Map.Entry<String, byte[]> source : job.smali.entrySet()) {
-      smaliClasses.add(SmaliOutline.add(source.getKey(), source.getValue(), outlines));
-    }
+    smaliDex = job.smali.isEmpty() ? null : SmaliAssembler.assemble(job.smali, outlines);
+    smaliClasses = outlines.keySet();
     classes.putAll(outlines);
     Map<String, byte[]> leftOut = new TreeMap<>();
     for (int i = 0; i < job.sourceLayers.size(); i++) {
@@ -37,23 +39,25 @@ public final class Sources {
     }
     classes.entrySet().removeIf(entry -> leftOut.get(entry.getKey()) == entry.getValue());
     classes.putAll(outlines);
-    if (job.dexer.isEmpty() && !moduleDeclaration.isEmpty()) {
-      moduleInfo = compiler.compileModule(moduleDeclaration, job, classes);
-    }
+    boolean isModule = moduleDeclaration != null && job.dexer.isEmpty();
+    moduleInfo = isModule ? compiler.compileModule(moduleDeclaration, job, classes) : null;
   }
 
   /** An assembled class replaces a compiled one, which may be there only for javac to see. */
-  private void compile(Map<String, byte[]> layer, Job job, SourceCompiler compiler)
+  private void compile(List<Job.Source> layer, Job job, SourceCompiler compiler)
       throws BadCase, IOException {
-    Map<String, byte[]> java = new LinkedHashMap<>();
+    List<Job.Source> java = new ArrayList<>();
     Map<String, byte[]> assembled = new TreeMap<>();
-    for (Map.Entry<String, byte[]> source : layer.entrySet()) {
-      if (source.getKey().endsWith(".j")) {
-        Assembler.assemble(source.getKey(), source.getValue(), assembled);
-      } else if (new File(source.getKey()).getName().equals(ClassPath.MODULE_INFO + ".java")) {
-        moduleDeclaration.put(source.getKey(), source.getValue());
+    for (Job.Source source : layer) {
+      if (source.path.endsWith(".j")) {
+        Assembler.assemble(source, assembled);
+      } else if (!new File(source.path).getName().equals(ClassPath.MODULE_INFO + ".java")) {
+        java.add(source);
+      } else if (moduleDeclaration == null) {
+        moduleDeclaration = source;
       } else {
-        java.put(source.getKey(), source.getValue());
+        throw new BadCase(
+            source.path + ": a case is one module, which " + moduleDeclaration.path + " declares");
       }
     }
     classes.putAll(assembled);

@@ -5,6 +5,7 @@ import deoptcheck.builder.common.ClassFiles;
 import deoptcheck.builder.common.Job;
 import deoptcheck.builder.common.StoredJar;
 import deoptcheck.builder.compile.ClassPath;
+import deoptcheck.builder.compile.Sources;
 import deoptcheck.builder.instrument.Instructions;
 import deoptcheck.builder.instrument.RepeatableVariant;
 import deoptcheck.builder.instrument.SweepVariant;
@@ -12,7 +13,6 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
@@ -26,24 +26,24 @@ public final class DexJar {
   private DexJar() {}
 
   /** From the files of the jar for HotSpot. Classes that stand in for smali are left out. */
-  public static Map<String, byte[]> ofCase(Job job, Map<String, byte[]> files, Set<String> standIns)
+  public static Map<String, byte[]> ofCase(Job job, Map<String, byte[]> files, Sources sources)
       throws BadCase, IOException {
     Dexer dexer = new Dexer(job);
     Map<String, byte[]> jar = new TreeMap<>();
-    if (!job.smali.isEmpty()) {
-      jar.put("smali.dex", dexer.assemble(job.smali.keySet()));
+    if (sources.smaliDex != null) {
+      jar.put("smali.dex", sources.smaliDex);
     }
     Map<String, byte[]> unmodified = classesIn("", files);
     String names = String.join("\n", unmodified.keySet()).replace('/', '.');
     jar.put("classes.txt", names.getBytes(StandardCharsets.UTF_8));
-    unmodified.keySet().removeAll(standIns);
+    unmodified.keySet().removeAll(sources.smaliClasses);
     if (job.program) {
       jar.put("classes.dex", dexer.dex(unmodified));
     }
     for (String variant : new String[] {RepeatableVariant.FOLDER, SweepVariant.FOLDER}) {
       Map<String, byte[]> classes = new TreeMap<>(unmodified);
       classes.putAll(classesIn(variant, files));
-      classes.keySet().removeAll(standIns);
+      classes.keySet().removeAll(sources.smaliClasses);
       classes.replaceAll((name, bytes) -> withHooksBeforeLoops(bytes));
       jar.put(variant + "classes.dex", dexer.dex(classes));
     }

@@ -1,30 +1,27 @@
 package deoptcheck.builder.dex;
 
 import deoptcheck.builder.common.BadCase;
+import deoptcheck.builder.common.CapturedStderr;
 import deoptcheck.builder.common.Job;
 import deoptcheck.builder.common.StoredJar;
-import deoptcheck.builder.compile.SourceText;
-import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Turns class files and smali into dex, with the tools that a job names. */
+/** Turns class files into dex, with the tool that a job names. */
 public final class Dexer {
-  private static final String MIN_API = "26";
+  private static final String MIN_API = Integer.toString(Job.ANDROID_API);
 
   /** dx runs in this process, where it is warm after a few cases. */
   private static final Map<String, ClassLoader> DX_BY_JAR = new HashMap<>();
@@ -59,26 +56,9 @@ public final class Dexer {
                     "--output",
                     output.getParent().toString(),
                     input.toString()));
-    return result(job.dexer, messages);
-  }
-
-  public byte[] assemble(Collection<String> smaliFiles) throws BadCase, IOException {
-    if (job.smaliProgram.isEmpty()) {
-      throw new BadCase(job.origin + ": has smali sources, but there is no smali on PATH");
-    }
-    List<String> command =
-        new ArrayList<>(
-            Arrays.asList(job.smaliProgram, "assemble", "--api", MIN_API, "-o", output.toString()));
-    command.addAll(smaliFiles);
-    Files.deleteIfExists(output);
-    return result(job.smaliProgram, run(command));
-  }
-
-  /** smali exits with 0 after errors, so it is the file that tells. */
-  private byte[] result(String tool, String messages) throws BadCase, IOException {
     if (!Files.exists(output)) {
       String shown = messages.substring(0, Math.min(messages.length(), 2000)).trim();
-      throw new BadCase(job.origin + ": " + new File(tool).getName() + " failed: " + shown);
+      throw new BadCase(job.origin + ": " + new File(job.dexer).getName() + " failed: " + shown);
     }
     return Files.readAllBytes(output);
   }
@@ -94,16 +74,20 @@ public final class Dexer {
     } catch (InterruptedException e) {
       throw new IOException(e);
     }
-    return SourceText.decode(Files.readAllBytes(log));
+    return new String(Files.readAllBytes(log), StandardCharsets.UTF_8);
   }
 
   private String runDx(String... words) throws IOException {
     if (!DX_BY_JAR.containsKey(job.dexer)) {
       DX_BY_JAR.put(job.dexer, new URLClassLoader(new URL[] {new File(job.dexer).toURI().toURL()}));
     }
-    PrintStream stderr = System.err;
-    ByteArrayOutputStream messages = new ByteArrayOutputStream();
-    System.setErr(new PrintStream(messages, true));
+    try (CapturedStderr messages = new CapturedStderr()) {
+      callDx(words);
+      return messages.text();
+    }
+  }
+
+  private void callDx(String... words) throws IOException {
     try {
       // dx's main would end this process at the first error.
       Class<?> main = DX_BY_JAR.get(job.dexer).loadClass("com.android.dx.command.dexer.Main");
@@ -120,9 +104,6 @@ public final class Dexer {
       Files.deleteIfExists(output);
     } catch (ReflectiveOperationException e) {
       System.err.println("not the jar of dx 1.16: " + e);
-    } finally {
-      System.setErr(stderr);
     }
-    return messages.toString();
   }
 }

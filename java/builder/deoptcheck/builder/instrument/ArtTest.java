@@ -2,10 +2,9 @@ package deoptcheck.builder.instrument;
 
 import deoptcheck.builder.common.BadCase;
 import deoptcheck.builder.common.ClassFiles;
-import deoptcheck.builder.common.JsonObject;
+import deoptcheck.builder.common.Manifest;
 import deoptcheck.builder.compile.ClassPath;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -21,15 +20,13 @@ import org.objectweb.asm.tree.MethodNode;
 public final class ArtTest {
   private static final String NATIVES = "deoptcheck/driver/ArtTestNatives";
   private static final Pattern FRAME_QUESTION = Pattern.compile(".*(Interprete|Managed).*");
+  private static final Pattern LOADS_LIBRARY = Pattern.compile("loadLibrary");
   private static final Pattern USES_RUNTIME =
       Pattern.compile("dalvik[./]system[./]VMDebug|deoptcheck/Deopt");
 
   private static Set<String> supplied;
 
-  private final boolean loadsLibrary;
-  private boolean usesRuntime;
-  private boolean asksAboutFrames;
-  private String missingNative = "";
+  public final Manifest.ArtTestNeeds needs = new Manifest.ArtTestNeeds();
 
   public ArtTest(Map<String, byte[]> classes, String runtimeJar) throws BadCase, IOException {
     if (supplied == null) {
@@ -37,29 +34,17 @@ public final class ArtTest {
       supplied = new TreeSet<>();
       ClassFiles.parse(natives).methods.forEach(m -> supplied.add(keyOf(m)));
     }
-    boolean loads = false;
-    for (byte[] bytes : classes.values()) {
-      String constants = new String(bytes, StandardCharsets.ISO_8859_1);
-      loads |= constants.contains("loadLibrary");
-      usesRuntime |= USES_RUNTIME.matcher(constants).find();
-    }
-    loadsLibrary = loads;
-    if (loadsLibrary) {
+    Mentions mentions = new Mentions(classes.values());
+    needs.usesRuntime = mentions.hasText(USES_RUNTIME);
+    needs.loadsLibrary = mentions.hasText(LOADS_LIBRARY);
+    if (needs.loadsLibrary) {
       classes.values().forEach(bytes -> noteNatives(ClassFiles.parse(bytes)));
     }
   }
 
-  public JsonObject describe() {
-    return new JsonObject()
-        .put("loadsLibrary", loadsLibrary)
-        .put("usesRuntime", usesRuntime)
-        .put("asksAboutFrames", asksAboutFrames)
-        .put("missingNative", missingNative);
-  }
-
   /** Gives the natives bodies. Those of a smali class cannot be given any, so they are missing. */
   public void replaceLibrary(Map<String, byte[]> classes, Set<String> smaliClasses) {
-    if (!loadsLibrary) {
+    if (!needs.loadsLibrary) {
       return;
     }
     classes.replaceAll(
@@ -67,7 +52,7 @@ public final class ArtTest {
           ClassNode type = ClassFiles.parse(bytes);
           for (MethodNode method : type.methods) {
             if (isNative(method) && smaliClasses.contains(name)) {
-              missingNative = name + "." + method.name;
+              needs.missingNative = name + "." + method.name;
             } else if (isNative(method) && isSupplied(type, method)) {
               delegate(method);
             }
@@ -80,9 +65,9 @@ public final class ArtTest {
   private void noteNatives(ClassNode type) {
     for (MethodNode method : type.methods) {
       if (isNative(method) && isSupplied(type, method)) {
-        asksAboutFrames |= FRAME_QUESTION.matcher(method.name).matches();
-      } else if (isNative(method) && missingNative.isEmpty()) {
-        missingNative = type.name.replace('/', '.') + "." + method.name;
+        needs.asksAboutFrames |= FRAME_QUESTION.matcher(method.name).matches();
+      } else if (isNative(method) && needs.missingNative.isEmpty()) {
+        needs.missingNative = type.name.replace('/', '.') + "." + method.name;
       }
     }
   }

@@ -1,5 +1,6 @@
 package deoptcheck.builder.instrument;
 
+import deoptcheck.builder.common.Manifest;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -45,11 +46,14 @@ public final class CaseTraits {
     byOwn = new Mentions(own.stream().map(classes::get).collect(Collectors.toList()));
   }
 
-  public boolean usesRuntime() {
-    return byAll.hasText(RUNTIME);
+  public void describe(Manifest manifest) {
+    manifest.usesRuntime = byAll.hasText(RUNTIME);
+    manifest.watchesObjectDeath = watchesObjectDeath();
+    manifest.usesThreads = byOwn.hasClass(THREAD_CLASSES) || byOwn.hasMethod(THREAD_METHODS);
+    manifest.createdThrowables = createdThrowables();
   }
 
-  public boolean watchesObjectDeath() {
+  private boolean watchesObjectDeath() {
     return byOwn.hasClass(DEATH_CLASSES)
         || byOwn.hasMethod(DEATH_METHODS)
         || own.stream()
@@ -57,12 +61,8 @@ public final class CaseTraits {
             .anyMatch(method -> method.name.equals("finalize") && method.desc.equals("()V"));
   }
 
-  public boolean usesThreads() {
-    return byOwn.hasClass(THREAD_CLASSES) || byOwn.hasMethod(THREAD_METHODS);
-  }
-
   /** Those that the case declares, and those that its own code makes. */
-  public List<String> createdThrowables() {
+  private List<String> createdThrowables() {
     Set<String> created = new TreeSet<>();
     for (ClassNode type : own) {
       created.add(type.name);

@@ -1,6 +1,6 @@
 package deoptcheck.builder.instrument;
 
-import deoptcheck.builder.common.JsonObject;
+import deoptcheck.builder.common.Manifest;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -33,17 +33,14 @@ public final class Traits {
     reachable = graph.reachableFrom(roots);
   }
 
-  public JsonObject describe(JsonObject entry) {
-    boolean here = any(reachable, Traits::isHere);
-    boolean starts = any(reachable, Traits::isStart);
-    return entry
-        .put("callsHere", here)
-        .put("startsTracing", starts)
-        .put("readsMode", any(reachable, node -> names(node, "getMethodTracingMode")))
-        .put("hasLoop", reachable.stream().anyMatch(m -> firstLoopHead(m) != null))
-        .put("togglesAfterLoop", (here || starts) && togglesAfterLoop())
-        .put("catchesOutOfMemory", reachable.stream().anyMatch(Traits::catchesOutOfMemory))
-        .put("readsExceptions", reachable.stream().anyMatch(Traits::readsExceptions));
+  public void describe(Manifest.Entry entry) {
+    entry.callsHere = any(reachable, Traits::isHere);
+    entry.startsTracing = any(reachable, Traits::isStart);
+    entry.readsMode = any(reachable, node -> names(node, "getMethodTracingMode"));
+    entry.hasLoop = reachable.stream().anyMatch(m -> firstLoopHead(m) != null);
+    entry.togglesAfterLoop = (entry.callsHere || entry.startsTracing) && togglesAfterLoop();
+    entry.catchesOutOfMemory = reachable.stream().anyMatch(Traits::catchesOutOfMemory);
+    entry.readsExceptions = reachable.stream().anyMatch(Traits::readsExceptions);
   }
 
   private boolean togglesAfterLoop() {

@@ -1,0 +1,60 @@
+package deoptcheck.builder.common;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+
+/** What the builder found in a case. harness/model/manifest.h says what each field means. */
+public final class Manifest {
+  /** A method at which the harness can enter the case. */
+  public static final class Entry {
+    public String name;
+    public String descriptor;
+    public String callerDescriptor;
+    public boolean isStatic;
+    public boolean callsHere;
+    public boolean startsTracing;
+    public boolean readsMode;
+    public boolean hasLoop;
+    public boolean togglesAfterLoop;
+    public boolean readsExceptions;
+    public boolean catchesOutOfMemory;
+  }
+
+  /** One of the case's methods, with its sites. */
+  public static final class MethodInfo {
+    public String className;
+    public String name;
+    public String descriptor;
+    public String sourceFile;
+    public boolean inLibrary;
+    public int codeBytes;
+    public int firstSite;
+    public List<Integer> bcis;
+    public List<Integer> sweepBcis;
+    public List<Integer> lines;
+    public Collection<Integer> loopHeads;
+    public List<Integer> unhooked = new ArrayList<>();
+  }
+
+  /** What one of ART's tests needs besides a VM. */
+  public static final class ArtTestNeeds {
+    public boolean loadsLibrary;
+    public boolean usesRuntime;
+    public boolean asksAboutFrames;
+    public String missingNative = "";
+  }
+
+  public String entryClass = "";
+  public String mainHolder = "";
+  public String moduleName = "";
+  public int release;
+  public int siteCount;
+  public boolean usesRuntime;
+  public boolean watchesObjectDeath;
+  public boolean usesThreads;
+  public List<String> createdThrowables = new ArrayList<>();
+  public List<Entry> entries = new ArrayList<>();
+  public List<MethodInfo> methods = new ArrayList<>();
+  public ArtTestNeeds artTest;
+}
