@@ -64,8 +64,14 @@ TestEnd TestRunner::carry_out(const fs::path& test, const fs::path& output_path)
   say(test, "building...");
   WorkDirectory work(test, output_path);
   BuiltTest built{source.name, work.path(), {}};
-  const std::string errors = build(source, built);
-  std::string unmet = need_of_libcore(source, errors);
+  std::string errors;
+  std::string unmet;
+  try {
+    build(source, built);
+  } catch (const BuildError& error) {
+    errors = error.what();
+    unmet = need_of_libcore(source, error);
+  }
   if (unmet.empty() && site_.own_natives.empty()) unmet = built.needs.unmet();
   if (!unmet.empty()) return skip(test, unmet);
 
@@ -99,16 +105,12 @@ std::string TestRunner::reason_not_to_start(const Case& source) const {
   return source.unsupported;
 }
 
-std::string TestRunner::build(const Case& source, BuiltTest& built) {
+void TestRunner::build(const Case& source, BuiltTest& built) {
   BuiltCase made;
   fs::path runtime_dex;
   {
     const std::lock_guard lock(building_);
-    try {
-      made = builder_.build(source, site_.release, dexer_, Product::kPlain);
-    } catch (const InputError& error) {
-      return error.what();
-    }
+    made = builder_.build(source, site_.release, dexer_, Product::kPlain);
     built.needs = made.manifest.art_test;
     if (!dexer_.empty() && (built.needs.loads_library || built.needs.uses_runtime)) {
       runtime_dex = builder_.build_runtime_dex(dexer_);
@@ -129,7 +131,6 @@ std::string TestRunner::build(const Case& source, BuiltTest& built) {
     run_command(site_.target->command_in(built.work / "classes-ex", {},
                                          {jdks_.front().home / "bin/jar", "xf", made.extra_jar}));
   }
-  return "";
 }
 
 Listening TestRunner::listening_for(const ExpectedOutput& expected) const {

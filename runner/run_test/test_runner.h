@@ -39,8 +39,8 @@ class TestRunner {
  private:
   TestEnd carry_out(const fs::path& test, const fs::path& output_path);
   std::string reason_not_to_start(const Case& source) const;
-  // Gives the compiler's errors, or "".
-  std::string build(const Case& source, BuiltTest& built);
+  // Throws BuildError.
+  void build(const Case& source, BuiltTest& built);
   Captured execute(const fs::path& test, const BuiltTest& built, const Listening& listening) const;
   TestEnd judge(const fs::path& test, const BuiltTest& built, const ExpectedOutput& expected,
                 const Captured& output, bool was_built) const;

@@ -122,13 +122,12 @@ void read_art_test(Case& read, bool for_art) {
   }
 }
 
-std::string need_of_libcore(const Case& source, std::string_view error) {
+std::string need_of_libcore(const Case& source, const BuildError& error) {
   if (!source.is_art_test) return "";
-  for (const char* package : {"dalvik.", "libcore.", "android.", "com.android.", "sun.misc"}) {
-    for (const char* phrase : {"error: package ", "location: package ", "location: class "}) {
-      if (error.find(std::string(phrase) + package) == std::string_view::npos) continue;
-      return fmt::format("it needs Android's library to compile: {}",
-                         error.substr(0, error.find('\n')));
+  for (const std::string& name : error.missing()) {
+    for (const char* package : {"dalvik.", "libcore.", "android.", "com.android.", "sun.misc."}) {
+      if (!(name + '.').starts_with(package)) continue;
+      return fmt::format("it needs Android's library to compile, for {}", name);
     }
   }
   return "";

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "harness/host/formats/build_error.h"
 #include "harness/host/formats/case.h"
 
 namespace deoptcheck {
@@ -15,7 +16,7 @@ void read_art_test(Case& read, bool for_art);
 void read_art_sources(Case& read, bool for_art);
 
 // If a compiler's error means that the test needs Android's library, the reason to skip it.
-std::string need_of_libcore(const Case& source, std::string_view error);
+std::string need_of_libcore(const Case& source, const BuildError& error);
 
 // Why the knownfailures.json lists the test for a run with these variants, or "" if it does not or
 // there is no such file. Throws InputError.

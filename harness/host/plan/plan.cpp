@@ -57,9 +57,11 @@ class Planner {
                       fmt::format("the class files require Java {}", built.manifest.release));
       }
       add_runs(std::make_shared<PreparedCase>(prepare(source, std::move(built))), vm);
-    } catch (const std::exception& error) {
-      const std::string need = need_of_libcore(source, error.what());
+    } catch (const BuildError& error) {
+      const std::string need = need_of_libcore(source, error);
       if (!need.empty()) return refuse(location, vm, Reason::kUnsupported, need);
+      refuse(location, vm, Reason::kBadCase, error.what());
+    } catch (const std::exception& error) {
       refuse(location, vm, Reason::kBadCase, error.what());
     }
   }
