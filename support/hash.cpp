@@ -1,6 +1,10 @@
 #include "support/hash.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+
+#include "support/error.h"
+#include "support/fd.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -24,6 +28,14 @@ Hash& Hash::add(std::string_view bytes) {
 std::string Hash::hex() const {
   const XXH128_hash_t digest = XXH3_128bits_digest(&state_->xxh);
   return fmt::format("{:016x}{:016x}", digest.high64, digest.low64);
+}
+
+std::string digest_of_file(const std::string& path) {
+  const Fd file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) throw InputError(fmt::format("{}: cannot read: {}", path, describe_errno(errno)));
+  Hash hash;
+  for (std::string chunk; read_some(file.get(), chunk); chunk.clear()) hash.add(chunk);
+  return hash.hex();
 }
 
 }  // namespace deoptcheck

@@ -22,4 +22,7 @@ class Hash {
   std::unique_ptr<State> state_;
 };
 
+// Of a file of any size. Throws InputError.
+std::string digest_of_file(const std::string& path);
+
 }  // namespace deoptcheck

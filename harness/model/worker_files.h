@@ -21,7 +21,7 @@ inline bool is_art_library(std::string_view path) {
 }
 
 // In a test's directory under run-test: why the test cannot go on, written as it gives up.
-constexpr const char* kUnsupportedFileName = "unsupported.txt";
+constexpr const char* kUnsupportedFileName = ".run-test-unsupported";
 
 // If set, the test library's ensureJitCompiled uses HotSpot's baseline compiler.
 constexpr const char* kUseBaselineVariable = "DEOPTCHECK_TEST_BASELINE";

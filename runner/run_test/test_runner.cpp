@@ -2,187 +2,174 @@
 
 #include <fmt/format.h>
 
-#include "harness/host/build/dexer.h"
-#include "harness/host/execute/worker.h"
 #include "harness/host/formats/art_test.h"
-#include "runner/run_test/run_step.h"
-#include "runner/run_test/work_directory.h"
+#include "harness/host/formats/folders.h"
+#include "harness/host/launch/run_step.h"
+#include "harness/judge/ruling.h"
+#include "runner/gate/interrupt.h"
+#include "runner/gate/sharding.h"
+#include "runner/run_test/test_console.h"
+#include "runner/run_test/test_plan.h"
 #include "support/error.h"
+#include "support/output_guard.h"
 #include "support/text.h"
 
 namespace deoptcheck::run_test {
 namespace {
 
-// In one write, since other tests print too.
-void print_whole(const std::string& text) { std::fputs(printable(text).c_str(), stderr); }
+using Purpose = LaunchFacts::Purpose;
 
-std::string info_of(const fs::path& test) {
-  const std::string info = read_file(test / "info.txt", kMiB);
-  std::string text = "#################### info\n";
-  for (const std::string_view line : split(trim(without_byte_order_mark(info)), '\n')) {
-    text += fmt::format("# {}\n", line.substr(0, line.find('\r')));
+// ART's list is an array, and the gate's an object. The gate says what is wrong with any other.
+bool is_art_skip_list(const fs::path& file) {
+  try {
+    const std::string text = read_file(file, JsonNode::kMaxBytes);
+    return text.find('[') < text.find('{');
+  } catch (const InputError&) {
+    return false;
   }
-  return text;
 }
 
-std::string how_it_ended(const Captured& output) {
-  if (!output.cut_short.empty()) return "run " + output.cut_short + '\n';
-  if (output.status.signal != 0) return "run " + output.status.describe() + '\n';
-  return output.ok() ? "" : fmt::format("run exit status: {}\n", output.status.code);
+// Fills in what follows from the flags. It refuses nothing, since the gate is not open yet.
+void complete(TestRequest& request) {
+  BenchSettings& bench = request.bench;
+  if (request.tests.empty()) request.tests = {"-"};
+  if (bench.will_update || bench.run.dev) bench.purpose = Purpose::kRun;
+  if (request.build_only) bench.purpose = Purpose::kBuild;
+  if (bench.run.dev) request.gate.jobs = 1;
+  bench.cancelled = runner::stop_requested;
+  for (const fs::path& file : request.known_failures) {
+    (is_art_skip_list(file) ? bench.skip_list : request.gate.known_failures) = file;
+  }
+}
+
+std::vector<fs::path> inputs_of(const TestRequest& request) {
+  std::vector<fs::path> inputs = request.known_failures;
+  std::ranges::copy(request.bench.libcore, std::back_inserter(inputs));
+  for (const std::string& word : request.tests) {
+    for (const fs::path& test : directories_named(word)) {
+      inputs.insert(inputs.end(), {test, art_known_failures_of(test)});
+    }
+  }
+  return inputs;
+}
+
+void require_sense(TestRequest& request) {
+  request.bench.run.require_sense();
+  std::ranges::for_each(request.bench.libcore, require_regular_file);
+  for (const fs::path& file : request.known_failures) {
+    if (file == request.bench.skip_list || file == request.gate.known_failures) continue;
+    throw InputError("--known-failures takes at most one list of ART's and one of deoptcheck's");
+  }
+  for (const auto& [format, file] : request.gate.reports.files()) {
+    if (file.empty() || request.bench.purpose == Purpose::kCompare) continue;
+    throw InputError(fmt::format(
+        "{}: --build-only, --update and --dev compare nothing, so there is nothing to report",
+        format->flag));
+  }
+}
+
+void guard_work_directories(const std::vector<PlannedTest>& tests,
+                            const std::vector<fs::path>& inputs) {
+  OutputGuard guard;
+  for (const fs::path& input : inputs) guard.reads(input);
+  for (const PlannedTest& test : tests) guard.clears("--output-path", test.work);
+  guard.check();
+}
+
+// The flags that can change a verdict.
+CommandWords deciding_flags(const BenchSettings& bench) {
+  CommandWords words = bench.script_flags;
+  if (bench.no_skips) words.emplace_back("--no-skips");
+  return words;
+}
+
+// The command that repeats a test, up to the test's own path.
+std::string repeat_command(const BenchSettings& bench, const TestSite& site) {
+  CommandWords words = {"deoptcheck", "run-test", "--vm", site.vm.given};
+  append(words, deciding_flags(bench));
+  if (!site.target->name().empty()) append(words, {"--target", site.target->name()});
+  if (bench.timeout_seconds != BenchSettings().timeout_seconds) {
+    append(words, {"--timeout", fmt::to_string(bench.timeout_seconds)});
+  }
+  for (const auto& [flag, path] :
+       {std::pair{"--compile-with", bench.compile_with}, {"--known-failures", bench.skip_list}}) {
+    if (!path.empty()) append(words, {flag, fs::absolute(path)});
+  }
+  for (const fs::path& jar : bench.libcore) append(words, {"--libcore", fs::absolute(jar)});
+  return as_shell_line(words, shell_quote);
+}
+
+RunResult run_one_test(const TestRequest& request, const PlannedTest& test, const RunName& name,
+                       TestBench& bench, const TestConsole& console) {
+  const auto start = std::chrono::steady_clock::now();
+  const TestLaunch launch =
+      bench.launch(test.path, test.work, [&](auto news) { console.say(test.path, news); });
+  RunResult result = judge_launch(name, launch.facts);
+  if (request.bench.will_update && !request.bench.run.dev && result.reason() == Reason::kRuledOut) {
+    try {
+      ExpectedOutput(test.path).update(launch.output);
+    } catch (const InputError& error) {
+      result = judge(name, Refusal{Reason::kBadCase, error.what()});
+    }
+  }
+  const bool was_skipped = result.verdict() == Verdict::kSkipped && !has_succeeded(result);
+  const bool is_wanted = !has_succeeded(result) || request.build_only;
+  if (launch.work && !was_skipped &&
+      (request.never_clean || (is_wanted && !request.always_clean))) {
+    launch.work->keep();
+    result.artifacts.push_back(launch.work->path());
+  }
+  result.reproduce =
+      repeat_command(request.bench, bench.site()) + ' ' + shell_quote(name.case_path);
+  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  console.tell_end(result, launch);
+  return result;
+}
+
+// As in ART, 1 stands for nearly all that is not a success.
+int run_test_status(int gate_status, const Report& report, Purpose purpose) {
+  if (gate_status != 2) return gate_status;
+  bool has_success = false;
+  bool has_unreadable_file = false;
+  report.results.for_each([&](const RunResult& result) {
+    has_success |= has_succeeded(result);
+    has_unreadable_file |= result.reason() == Reason::kBadCase;
+  });
+  if (has_unreadable_file) return 2;
+  const bool went_well =
+      has_success && report.complete && report.summary.count(Verdict::kError) == 0;
+  return went_well && purpose != Purpose::kCompare ? 0 : 1;
 }
 
 }  // namespace
 
-TestRunner::TestRunner(TestSettings settings)
-    : settings_(std::move(settings)),
-      site_(settings_.run, scratch_),
-      jdks_(trusted_jdks(settings_.compile_with)),
-      dexer_(settings_.run.jvm ? fs::path() : find_dexer(site_.vm.home)),
-      builder_(site_.layout, jdks_, user_cache_directory(), scratch_.path()) {}
+int run_tests(TestRequest request) {
+  complete(request);
+  const std::vector<fs::path> inputs = inputs_of(request);
+  TestConsole console(request.bench, request.quiet);
+  runner::Gate gate(request.gate, inputs, console);
+  require_sense(request);
+  const std::vector<PlannedTest> tests = plan_tests(request.tests, request.output_path);
+  guard_work_directories(tests, inputs);
 
-TestEnd TestRunner::run(const fs::path& test, const fs::path& output_path) {
-  try {
-    return carry_out(test, output_path);
-  } catch (const std::runtime_error& error) {
-    print_whole(fmt::format("{0}: {1}\n{0}: FAILED!\n", test.string(), error.what()));
-    return TestEnd::kFailed;
+  Report& report = gate.report();
+  if (request.shard) report.shard = runner::parse_shard(*request.shard);
+  TestBench bench(request.bench);
+  report.vms = {bench.site().describe()};
+  report.cases = digest_of_tests(tests);
+  report.settings.vm_options = deciding_flags(request.bench);
+  report.settings.compile_with = request.bench.compile_with;
+  report.settings.timeout_seconds = request.bench.timeout_seconds;
+
+  std::vector<RunName> names;
+  names.reserve(tests.size());
+  for (const PlannedTest& test : tests) {
+    names.push_back({{test.name, "main", report.vms.front().id, "", {}, {}}, test.path});
   }
-}
-
-TestEnd TestRunner::carry_out(const fs::path& test, const fs::path& output_path) {
-  if (!fs::exists(test / "info.txt"))
-    throw InputError("missing file " + (test / "info.txt").string());
-  const ExpectedOutput expected(test, settings_.update);
-  Case source;
-  source.name = art_test_name(test);
-  source.path = test;
-  source.compile_only = settings_.libcore;
-  read_art_sources(source, !settings_.run.jvm);
-  if (const std::string reason = reason_not_to_start(source); !reason.empty())
-    return skip(test, reason);
-
-  say(test, "building...");
-  WorkDirectory work(test, output_path);
-  BuiltTest built{source.name, work.path(), {}};
-  std::string errors;
-  std::string unmet;
-  try {
-    build(source, built);
-  } catch (const BuildError& error) {
-    errors = error.what();
-    unmet = need_of_libcore(source, error);
-  }
-  if (unmet.empty() && site_.own_natives.empty()) unmet = built.needs.unmet();
-  if (!unmet.empty()) return skip(test, unmet);
-
-  Captured output;
-  if (!errors.empty()) {
-    (expected.is_merged() ? output.out : output.err) = errors + '\n';
-  } else if (!settings_.build_only) {
-    say(test, "running...");
-    output = execute(test, built, listening_for(expected));
-    if (const std::string reason = reason_to_skip(built); !reason.empty())
-      return skip(test, reason);
-  }
-  const TestEnd end = judge(test, built, expected, output, errors.empty());
-  const bool is_wanted = end == TestEnd::kFailed || settings_.build_only;
-  if (settings_.never_clean || (is_wanted && !settings_.always_clean)) {
-    work.keep();
-    print_whole(fmt::format("{} files left in {} on host\n", built.name, work.path().string()));
-  }
-  return end;
-}
-
-std::string TestRunner::reason_not_to_start(const Case& source) const {
-  if (!settings_.no_skips) {
-    const fs::path& given = settings_.known_failures;
-    std::string listed =
-        art_known_failure(given.empty() ? art_known_failures_of(source.path) : given, source.name,
-                          settings_.run.variants());
-    if (!listed.empty()) return listed;
-  }
-  if (fs::exists(source.path / "run.py")) return "it has a run.py, which is not run";
-  return source.unsupported;
-}
-
-void TestRunner::build(const Case& source, BuiltTest& built) {
-  BuiltCase made;
-  fs::path runtime_dex;
-  {
-    const std::lock_guard lock(building_);
-    made = builder_.build(source, site_.release, dexer_, Product::kPlain);
-    built.needs = made.manifest.art_test;
-    if (!dexer_.empty() && (built.needs.loads_library || built.needs.uses_runtime)) {
-      runtime_dex = builder_.build_runtime_dex(dexer_);
-    }
-  }
-  const auto place = [&](const fs::path& jar, const std::string& name) {
-    if (jar.empty()) return;
-    fs::copy_file(jar, built.work / name, fs::copy_options::overwrite_existing);
-    // From Android 14, ART refuses a dex file that can be written to.
-    fs::permissions(built.work / name, fs::perms::owner_read | fs::perms::others_read);
-  };
-  place(made.jar, built.name + ".jar");
-  place(made.extra_jar, built.name + "-ex.jar");
-  place(runtime_dex, kRuntimeDexName);
-  if (settings_.run.jvm && !made.extra_jar.empty()) {
-    // On a JVM, tests load these classes from a directory.
-    fs::create_directories(built.work / "classes-ex");
-    run_command(site_.target->command_in(built.work / "classes-ex", {},
-                                         {jdks_.front().home / "bin/jar", "xf", made.extra_jar}));
-  }
-}
-
-Listening TestRunner::listening_for(const ExpectedOutput& expected) const {
-  using Streams = Listening::Streams;
-  const Streams compared = expected.is_merged() ? Streams::kMerged : Streams::kApart;
-  const std::chrono::milliseconds limit(static_cast<int64_t>(settings_.timeout_seconds * 1000));
-  return {settings_.run.dev ? Streams::kPassedOn : compared,
-          std::chrono::steady_clock::now() + limit};
-}
-
-Captured TestRunner::execute(const fs::path& test, const BuiltTest& built,
-                             const Listening& listening) const {
-  if (!fs::exists(test / "run")) return run_on_vm(site_, settings_.run, built, listening);
-  return run_by_script(site_, settings_.run, built, settings_.script_flags, listening);
-}
-
-TestEnd TestRunner::judge(const fs::path& test, const BuiltTest& built,
-                          const ExpectedOutput& expected, const Captured& output,
-                          bool was_built) const {
-  if (was_built && settings_.build_only) {
-    say(test, "built, and not run");
-    return TestEnd::kSucceeded;
-  }
-  if (settings_.update || settings_.run.dev) {
-    // What a failed run printed is no expectation.
-    if (!was_built || !output.ok()) {
-      print_whole(fmt::format("{}{}{}{}: FAILED!\n", output.out, output.err, how_it_ended(output),
-                              test.string()));
-      return TestEnd::kFailed;
-    }
-    if (!settings_.run.dev) expected.update(output);
-    say(test, settings_.run.dev ? "run exit status: 0" : "updated");
-    return TestEnd::kSucceeded;
-  }
-  if (expected.accepts(output, built.work, listening_for(expected)) && output.ok()) {
-    const bool has_checks = !settings_.run.jvm && built.name.find("-checker-") != std::string::npos;
-    say(test, has_checks ? "succeeded! (its CHECK comments were not matched)" : "succeeded!");
-    return TestEnd::kSucceeded;
-  }
-  print_whole(fmt::format("{}{}: FAILED!\n\n{}{}\n",
-                          was_built ? how_it_ended(output) : "the build failed\n", test.string(),
-                          info_of(test), expected.differences(built.work)));
-  return TestEnd::kFailed;
-}
-
-TestEnd TestRunner::skip(const fs::path& test, const std::string& reason) {
-  print_whole(fmt::format("{}: skipped: {}\n", test.string(), reason));
-  return TestEnd::kSkipped;
-}
-
-void TestRunner::say(const fs::path& test, std::string_view news) const {
-  if (!settings_.quiet) print_whole(fmt::format("{}: {}\n", test.string(), news));
+  gate.run(names, [&](size_t place) {
+    return run_one_test(request, tests[place], names[place], bench, console);
+  });
+  return run_test_status(gate.finish(), report, request.bench.purpose);
 }
 
 }  // namespace deoptcheck::run_test

@@ -1,7 +1,8 @@
 #include <fmt/format.h>
 
+#include "harness/host/formats/art_scripts.h"
 #include "harness/host/formats/art_test.h"
-#include "runner/run_test/expected_output.h"
+#include "harness/judge/launch_judge.h"
 #include "support/random.h"
 #include "testing/testing.h"
 
@@ -19,11 +20,23 @@ TEST(ExpectedText, OnlyACarriageReturnBeforeALineFeedIsIgnored) {
       plain += letter;
       saved += letter;
     }
-    EXPECT_TRUE(run_test::is_expected_text(saved, plain));
+    EXPECT_TRUE(is_expected_text(saved, plain));
     std::string longer = plain;
     longer.insert(random.below(std::ssize(plain) + 1), 1,
                   std::string_view(" \na")[random.below(3)]);
-    EXPECT_FALSE(run_test::is_expected_text(saved, longer));
+    EXPECT_FALSE(is_expected_text(saved, longer));
+  }
+}
+
+TEST(ArtScripts, AStatusIsLookedAtOnlyInCode) {
+  const Sandbox sandbox;
+  const auto looks = [&](const char* text) {
+    return looks_at_statuses(sandbox.write("run", text));
+  };
+  EXPECT_FALSE(looks("#!/bin/bash\n# if it fails, exit\n${RUN} \"$@\" # or $?\n${RUN} | sort\n"));
+  for (const char* text : {"${RUN}\necho \"status: $?\"", "${RUN}||true", "! ${RUN}",
+                           "if ${RUN}; then :; fi", "${RUN}\r\nexit 0\r\n"}) {
+    EXPECT_TRUE(looks(text)) << text;
   }
 }
 

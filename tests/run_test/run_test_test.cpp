@@ -1,5 +1,10 @@
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <csignal>
 #include <regex>
 
+#include "support/inflow.h"
 #include "testing/fixtures.h"
 #include "testing/gate.h"
 
@@ -157,20 +162,155 @@ TEST_F(RunTest, WhatCannotRunIsSkippedWithItsReasonByBothCommands) {
     EXPECT_EQ(gate.verdicts(name), "skipped") << name << gate.text;
   }
   const CommandOutput output = run_test(flags);
-  EXPECT_EQ(output.status.code, 0);
-  for (const char* part : {"build script", "--jvmti", "Android's library", "lists it: Too slow.",
-                           "Main.own", "smali class Body", "0 succeeded, 0 failed, 6 skipped"}) {
+  EXPECT_EQ(output.status.code, 1);
+  for (const char* part :
+       {"no test was run", "build script", "--jvmti", "Android's library", "lists it: Too slow.",
+        "Main.own", "smali class Body", "0 succeeded, 0 failed, 6 skipped"}) {
     EXPECT_THAT(output.text, HasSubstr(part));
   }
   EXPECT_EQ(
       run_test({"--jvm", "--no-skips", "--always-clean", sandbox / "cases/listed"}).status.code, 1);
 }
 
+TEST_F(RunTest, NoStepOfAScriptHidesAnother) {
+  const std::string body =
+      R"(System.out.println(args[1]); System.exit(Integer.parseInt(args[2]));)";
+  const std::map<std::string, std::pair<const char*, const char*>> scripts = {
+      {"sound-then-skip", {"$RUN --args a --args 0\n$RUN --jvmti\necho later", "skipped"}},
+      {"status-then-skip", {"$RUN --args a --args 3 || true\n$RUN --jvmti", "fail"}},
+      {"output-then-skip", {"$RUN --args x --args 0\n$RUN --jvmti", "fail"}},
+      {"status-then-pass", {"$RUN --args a --args 3\n$RUN --args b --args 0", "fail"}},
+      {"abort-then-pass", {"$RUN --args a --args 134 || true\n$RUN --args b --args 0", "crash"}},
+      {"status-expected", {"$RUN --args a --args 3\n[ $? = 3 ] && echo b", "pass"}},
+      {"no-vm", {"echo a; echo b", "skipped"}}};
+  Flags flags = {"--jvm", "--always-clean", "--json", sandbox / "report.json"};
+  for (const auto& [name, script] : scripts) {
+    flags.push_back(add_test(name, body, "a\nb\n"));
+    sandbox.write("cases/" + name + "/run", script.first);
+  }
+  const CommandOutput output = run_test(flags);
+  const GateOutput gate{output.status.code, output.text, saved_report()};
+  EXPECT_EQ(gate.status, 1);
+  for (const auto& [name, script] : scripts) {
+    EXPECT_EQ(gate.verdicts(name), script.second) << name << '\n' << gate.text;
+  }
+}
+
+TEST_F(RunTest, ATestThatDoesNotCompileFailsWhateverItsCheckSays) {
+  const fs::path test = add_test("broken", "nonsense", "");
+  sandbox.write("cases/broken/check", "true\n");
+  const CommandOutput output = run_test({"--jvm", "--always-clean", test});
+  EXPECT_EQ(output.status.code, 1);
+  EXPECT_THAT(output.text, HasSubstr("the build failed"));
+}
+
+TEST_F(RunTest, ShardsMergeAndCompareAndKnownFailuresAreTolerated) {
+  const Flags tests = {add_test("001-good", kHello, "hello\n"),
+                       add_test("002-bad", kHello, "bye\n"), add_test("003-listed", "", "x")};
+  const auto run_all = [&](Flags flags) {
+    flags.insert(flags.end(), {"--jvm", "--always-clean"});
+    flags.insert(flags.end(), tests.begin(), tests.end());
+    return run_test(flags);
+  };
+  const fs::path skips = sandbox.write("skips.json", R"([{"tests": "003-listed"}])");
+  const auto run_shard = [&](const char* shard, const char* file, const char* tier) {
+    return run_all({"--known-failures", skips, "--shard", shard, "--json", sandbox / file, tier});
+  };
+  EXPECT_THAT(run_shard("0/2", "0.json", "--jit").text,
+              HasSubstr("shard 0/2: 1 succeeded, 0 failed, 1 skipped"));
+  EXPECT_EQ(run_shard("1/2", "1.json", "--jit").status.code, 1);
+  run_shard("1/2", "other.json", "--interpreter");
+  EXPECT_EQ(run_deoptcheck({"merge", sandbox / "0.json", sandbox / "other.json"}).status.code, 2);
+  const CommandOutput merged = run_deoptcheck(
+      {"merge", sandbox / "0.json", sandbox / "1.json", "--json", sandbox / "red.json"});
+  EXPECT_EQ(merged.status.code, 1);
+  EXPECT_THAT(merged.text, HasSubstr("run-test --vm "));
+
+  const fs::path known = sandbox.write(
+      "known.json", R"({"knownFailures": [{"case": "002-*", "vm": "hotspot", "reason": "b/1"}]})");
+  const CommandOutput tolerant =
+      run_all({"--known-failures", skips, "--known-failures", known, "--junit", sandbox / "r.xml"});
+  EXPECT_EQ(tolerant.status.code, 0) << tolerant.text;
+  EXPECT_THAT(tolerant.text, HasSubstr("1 failed (1 known)"));
+  EXPECT_THAT(sandbox.read("r.xml"), HasSubstr("002-bad"));
+
+  sandbox.write("cases/002-bad/expected-stdout.txt", "hello\n");
+  EXPECT_EQ(run_shard("0/1", "green.json", "--jit").status.code, 0);
+  const CommandOutput worse =
+      run_deoptcheck({"compare", sandbox / "green.json", sandbox / "red.json"});
+  EXPECT_EQ(worse.status.code, 1);
+  EXPECT_THAT(worse.text, HasSubstr("002-bad"));
+}
+
+TEST_F(RunTest, AFileThatCannotBeReadHasStatusTwo) {
+  const fs::path latin = add_test("latin", kHello, "hello\ncaf\xE9\n");
+  const fs::path source = add_test("source", "/* caf\xE9 */", "");
+  const fs::path pipe = add_test("pipe", kHello, "hello\n");
+  ::mkfifo((pipe / "run").c_str(), 0700);
+  for (const auto& [test, message] : {std::pair{latin, "expected-stdout.txt:2: "},
+                                      {source, "Main.java:1: "},
+                                      {pipe, "run: cannot read"}}) {
+    const CommandOutput output = run_test({"--jvm", "--always-clean", test});
+    EXPECT_EQ(output.status.code, 2) << output.text;
+    EXPECT_THAT(output.text, HasSubstr(message));
+  }
+}
+
+TEST_F(RunTest, UpdateWritesNothingThatCannotBeReadBack) {
+  const fs::path test =
+      add_test("bytes", R"(System.out.println("new"); System.err.write(0xE9); System.err.flush();)",
+               "old\n");
+  EXPECT_EQ(run_test({"--jvm", "--update", "--always-clean", test}).status.code, 2);
+  EXPECT_EQ(sandbox.read("cases/bytes/expected-stdout.txt"), "old\n");
+}
+
+TEST_F(RunTest, TheWorkDirectoryNeverReplacesATest) {
+  const fs::path first = add_test("first", kHello, "hello\n");
+  const fs::path second = add_test("second", kHello, "hello\n");
+  for (const char* mark : {"cases/.run-test", "cases/first/.run-test"}) sandbox.write(mark, "");
+  for (const Flags& flags : {Flags{"--jvm", first, "--output-path", first},
+                             {"--jvm", first, "--output-path", sandbox / "cases"},
+                             {"--jvm", first, second, "--output-path", sandbox / "cases"}}) {
+    const CommandOutput output = run_test(flags);
+    EXPECT_EQ(output.status.code, 1);
+    EXPECT_THAT(output.text, HasSubstr("would be lost"));
+  }
+  EXPECT_TRUE(fs::exists(first / "src/Main.java"));
+}
+
+TEST_F(RunTest, NoSignalLeavesAVmOrATempDirectory) {
+  const fs::path line = sandbox / "line";
+  ::mkfifo(line.c_str(), 0600);
+  const fs::path test = add_test("sleeps",
+                                 fmt::format(R"(new java.io.FileOutputStream("{}").write(1);
+      Thread.sleep(600_000);)",
+                                             line.string()),
+                                 "");
+  sandbox.write("cases/sleeps/run", "${RUN} \"$@\"\necho done\n");
+  for (const auto& [signal, flag] :
+       {std::pair{SIGKILL, "--quiet"}, {SIGTERM, "--quiet"}, {SIGKILL, "--dev"}}) {
+    Inflow vm{Fd(::open(line.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC))};
+    ChildProcess runner(
+        {.argv = {program(), "run-test", "--jvm", flag, test}, .set_environment = environment});
+    ASSERT_EQ(read_until({&vm}, {.is_done = [&] { return !vm.text.empty(); },
+                                 .writer_has_ended = [&] { return runner.has_ended(); }}),
+              ReadEnd::kDone);
+    runner.send_signal(signal);
+    EXPECT_FALSE(runner.wait().ok());
+    const auto is_clean = [&] { return !vm.fd && fs::is_empty(sandbox / "tmp"); };
+    EXPECT_EQ(read_until({&vm}, {.is_done = is_clean,
+                                 .writer_has_ended = [] { return false; },
+                                 .silence = std::chrono::seconds(60)}),
+              ReadEnd::kDone)
+        << signal << flag;
+  }
+}
+
 TEST_F(RunTest, NativesCompileAndDeoptimizeOnEveryJdk) {
   for (const fs::path& jdk : all_jdks()) {
     const CommandOutput output = run_test({"--jvm", "--vm", jdk, fixture("natives")});
-    EXPECT_EQ(output.status.code, 0) << output.text;
     const bool is_jdk8 = fs::exists(jdk / "jre");
+    EXPECT_EQ(output.status.code, is_jdk8 ? 1 : 0) << output.text;
     EXPECT_THAT(output.text, HasSubstr(is_jdk8 ? "skipped: before JDK 9" : "succeeded!"));
   }
   EXPECT_THAT(run_test({"--jvm", "--interpreter", "--always-clean", fixture("natives")}).text,

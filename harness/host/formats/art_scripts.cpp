@@ -1,6 +1,7 @@
 #include "harness/host/formats/art_scripts.h"
 
 #include <algorithm>
+#include <array>
 #include <sstream>
 
 #include "support/text.h"
@@ -69,6 +70,20 @@ bool take_run_script(const fs::path& script, bool for_art, Case& read) {
     }
   }
   return true;
+}
+
+bool looks_at_statuses(const fs::path& script) {
+  constexpr auto kSigns = std::to_array<std::string_view>({"$?", "${?}", "||", "&&", "PIPESTATUS"});
+  constexpr auto kKeywords = std::to_array<std::string_view>({"if", "!", "while", "until", "exit"});
+  const std::string text = read_file(script, kMiB);
+  for (const std::string_view line : split(text, '\n')) {
+    std::istringstream stream{std::string(line)};
+    for (std::string word; stream >> word && !word.starts_with('#');) {
+      const auto has = [&](std::string_view sign) { return word.find(sign) != std::string::npos; };
+      if (std::ranges::any_of(kSigns, has) || std::ranges::count(kKeywords, word) > 0) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace deoptcheck

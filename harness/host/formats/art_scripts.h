@@ -12,4 +12,7 @@ bool builds_as_usual(const fs::path& script);
 // Takes the arguments and options of a run script. False if the gate cannot do as it asks.
 bool take_run_script(const fs::path& script, bool for_art, Case& read);
 
+// Whether a run script has any means to act on a command's exit status.
+bool looks_at_statuses(const fs::path& script);
+
 }  // namespace deoptcheck

@@ -13,8 +13,6 @@
 namespace deoptcheck {
 namespace {
 
-using Paths = std::vector<fs::path>;
-
 constexpr size_t kMaxTestFileBytes = 64 * kMiB;
 
 // The text, where it is not the start of a longer name.
@@ -27,13 +25,14 @@ bool any_source_has(const Case& read, std::string_view text) {
     }
     return false;
   };
-  return std::ranges::any_of(read.source_layers,
-                             [&](const Paths& layer) { return std::ranges::any_of(layer, has); });
+  return std::ranges::any_of(read.source_layers, [&](const std::vector<fs::path>& layer) {
+    return std::ranges::any_of(layer, has);
+  });
 }
 
 // A class that only smali defines, and that the Java sources name.
 std::string needed_smali_class(const Case& read) {
-  Paths files = files_below(read.path / "smali", {".smali"});
+  std::vector<fs::path> files = files_below(read.path / "smali", {".smali"});
   std::ranges::move(files_below(read.path / "smali-multidex", {".smali"}),
                     std::back_inserter(files));
   for (const fs::path& file : files) {

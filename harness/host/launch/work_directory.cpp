@@ -1,6 +1,6 @@
-#include "runner/run_test/work_directory.h"
+#include "harness/host/launch/work_directory.h"
 
-#include "harness/host/formats/discovery.h"
+#include "harness/host/formats/folders.h"
 #include "support/error.h"
 #include "support/temp_chain.h"
 
@@ -27,6 +27,7 @@ fs::path claim(const fs::path& wanted) {
 WorkDirectory::WorkDirectory(const fs::path& test, const fs::path& wanted)
     : path_(fs::absolute(wanted.empty() ? create_temp_directory(temp_chain(), "deoptcheck-test-")
                                         : claim(wanted))) {
+  if (wanted.empty()) janitor_.emplace(path_);
   try {
     const std::vector<fs::path> files = files_below(test, {});
     write_file(path_ / kWorkMark, "");
@@ -43,6 +44,11 @@ WorkDirectory::WorkDirectory(const fs::path& test, const fs::path& wanted)
 
 WorkDirectory::~WorkDirectory() {
   if (!is_kept_) remove();
+}
+
+void WorkDirectory::keep() {
+  is_kept_ = true;
+  if (janitor_) janitor_->dismiss();
 }
 
 void WorkDirectory::remove() const {

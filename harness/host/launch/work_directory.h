@@ -1,6 +1,8 @@
 #pragma once
 
-#include "support/files.h"
+#include <optional>
+
+#include "support/janitor.h"
 
 namespace deoptcheck::run_test {
 
@@ -14,12 +16,14 @@ class WorkDirectory {
   WorkDirectory& operator=(const WorkDirectory&) = delete;
 
   const fs::path& path() const { return path_; }
-  void keep() { is_kept_ = true; }
+  void keep();
 
  private:
   void remove() const;
 
   fs::path path_;
+  // Only for a temp directory: after a kill, the next run-test may be using a wanted one.
+  std::optional<Janitor> janitor_;
   bool is_kept_ = false;
 };
 

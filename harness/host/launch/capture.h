@@ -1,8 +1,9 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 
-#include "support/process.h"
+#include "harness/judge/launch_judge.h"
 
 namespace deoptcheck::run_test {
 
@@ -10,10 +11,7 @@ namespace deoptcheck::run_test {
 struct Captured {
   std::string out;
   std::string err;
-  ExitStatus status;
-  std::string cut_short;  // why it was ended
-
-  bool ok() const { return status.ok() && cut_short.empty(); }
+  CommandEnd end;
 };
 
 // Where a test's output goes, and how long it may take.
@@ -21,9 +19,10 @@ struct Listening {
   enum class Streams { kApart, kMerged, kPassedOn };
   Streams streams = Streams::kApart;
   std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
+  std::function<bool()> cancelled = [] { return false; };
 };
 
-// Runs the command, and adds to what was captured. Throws Cancelled after Ctrl-C.
+// Runs the command, and adds to what was captured. Throws Cancelled.
 void capture(Command command, const Listening& listening, Captured& captured);
 
 }  // namespace deoptcheck::run_test

@@ -1,19 +1,11 @@
-#include "runner/run_test/capture.h"
+#include "harness/host/launch/capture.h"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 
 #include "harness/host/execute/worker.h"
-#include "runner/gate/interrupt.h"
-#include "support/files.h"
 #include "support/inflow.h"
 
 namespace deoptcheck::run_test {
-namespace {
-
-constexpr size_t kMostOutputMiB = 64;
-
-}  // namespace
 
 void capture(Command command, const Listening& listening, Captured& captured) {
   const Fd no_input(::open("/dev/null", O_RDONLY | O_CLOEXEC));
@@ -36,18 +28,16 @@ void capture(Command command, const Listening& listening, Captured& captured) {
   Inflow printed{.fd = std::move(out.read_end), .text = std::move(captured.out)};
   Inflow errors{.fd = std::move(err.read_end), .text = std::move(captured.err)};
   const auto is_over_limit = [&] {
-    if (runner::stop_requested()) throw Cancelled();
-    return printed.text.size() + errors.text.size() > kMostOutputMiB * kMiB;
+    if (listening.cancelled()) throw Cancelled();
+    return printed.text.size() + errors.text.size() > kMaxLaunchOutputBytes;
   };
   const ReadEnd end =
       read_until({&printed, &errors}, {.is_done = is_over_limit,
                                        .writer_has_ended = [&] { return process.has_ended(); },
                                        .deadline = listening.deadline});
-  if (end == ReadEnd::kDeadline) captured.cut_short = "timed out";
-  if (end == ReadEnd::kDone) {
-    captured.cut_short = fmt::format("printed more than {} MiB", kMostOutputMiB);
-  }
-  captured.status = process.kill();
+  if (end == ReadEnd::kDeadline) captured.end.cut = CommandEnd::Cut::kTimeout;
+  if (end == ReadEnd::kDone) captured.end.cut = CommandEnd::Cut::kTooMuchOutput;
+  captured.end.status = process.kill();
   read_pending({&printed, &errors});
   captured.out = std::move(printed.text);
   captured.err = std::move(errors.text);

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <CLI/App.hpp>
 #include <set>
+#include <string>
+#include <vector>
 
 #include "support/files.h"
 
@@ -38,18 +39,12 @@ struct RunOptions {
   std::vector<std::string> args;
   std::string main_class = "Main";
 
-  void add_to(CLI::App& command);
   // Throws InputError if they contradict each other.
   void require_sense() const;
-  // The flags that were given to the command, for a run script.
-  static std::vector<std::string> words_of(const CLI::App& command);
   // What knownfailures.json calls this run.
   std::set<std::string> variants() const;
 
   const char* library_name() const { return release ? "arttest" : "arttestd"; }
 };
-
-// CLI11 takes no long flag with one dash.
-std::string with_usual_dashes(const std::string& word);
 
 }  // namespace deoptcheck::run_test

@@ -1,0 +1,61 @@
+#include "harness/host/launch/test_site.h"
+
+#include <fmt/format.h>
+
+#include "harness/host/target/adb.h"
+#include "harness/host/target/adb_target.h"
+#include "harness/host/target/local_target.h"
+#include "support/error.h"
+#include "support/hash.h"
+
+namespace deoptcheck::run_test {
+namespace {
+
+fs::path host_art_path() {
+  for (const auto& [variable, below] :
+       {std::pair{"ANDROID_HOST_OUT", ""}, {"ANDROID_BUILD_TOP", "out/host/linux-x86"}}) {
+    const char* value = std::getenv(variable);
+    if (value != nullptr && *value != '\0') return fs::path(value) / below;
+  }
+  throw InputError("--host needs an ART: give --vm, or set ANDROID_HOST_OUT");
+}
+
+std::unique_ptr<Target> device_of(const RunOptions& options, const Layout& layout) {
+  const std::vector<std::string> serials = choose_adb_devices({options.target});
+  if (serials.size() > 1) {
+    throw InputError(fmt::format("there are several devices ({}): choose with --target adb:SERIAL",
+                                 fmt::join(serials, ", ")));
+  }
+  return make_adb_target(layout, serials.front());
+}
+
+std::string digest_on(Target& target, const fs::path& library) {
+  if (target.name().empty()) return digest_of_file(library);
+  const CommandOutput content = run_command(target.command_in("/", {}, {"cat", library}));
+  if (content.status.ok()) return Hash().add(content.text).hex();
+  throw InputError(fmt::format("{}: {}: cannot read", target.name(), library.string()));
+}
+
+}  // namespace
+
+TestSite::TestSite(const RunOptions& options, Scratch& scratch) : shows_commands(options.dev) {
+  const bool is_local = options.jvm || options.host;
+  target = is_local ? make_local_target(layout, scratch) : device_of(options, layout);
+  const bool seeks_host_art = options.vm.empty() && options.host && !options.jvm;
+  vm = target->find_vm(seeks_host_art ? host_art_path() : options.vm, "");
+  const bool runs_dex = vm.family().runs_dex();
+  if (runs_dex == options.jvm) {
+    throw InputError(vm.home.string() + (options.jvm ? ": is an ART, which takes --host"
+                                                     : ": is a JDK, which takes --jvm"));
+  }
+  launcher = runs_dex ? make_dalvikvm_launcher(*target, vm, options)
+                      : make_java_launcher(layout, vm, options);
+}
+
+VmDescription TestSite::describe() const {
+  const std::string version = launcher->version();
+  return {fmt::format("{}-{}", vm.family().name(), version.empty() ? "unknown" : version), vm.home,
+          version, digest_on(*target, launcher->library())};
+}
+
+}  // namespace deoptcheck::run_test

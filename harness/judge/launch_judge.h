@@ -1,0 +1,59 @@
+#pragma once
+
+// Judges a test that was started with its VM's own launcher, as run-test does.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/model/refusal.h"
+#include "results/model/result.h"
+#include "support/process.h"
+
+namespace deoptcheck {
+
+constexpr size_t kMaxLaunchOutputBytes = size_t{64} << 20;
+
+// How a command ended. The status of one that was cut short says nothing.
+struct CommandEnd {
+  enum class Cut { kNone, kTimeout, kTooMuchOutput };
+
+  ExitStatus status = {};
+  Cut cut = Cut::kNone;
+
+  bool ok() const { return status.ok() && cut == Cut::kNone; }
+};
+
+struct ComparedOutput {
+  std::string file_name;
+  std::string expected;  // as it is in the file
+  std::string actual;
+};
+
+// What a test's run script did.
+struct ScriptFacts {
+  std::vector<ExitStatus> vm_ends;  // of each VM that ran to its own end
+  bool looks_at_statuses = false;
+};
+
+struct LaunchFacts {
+  enum class Purpose { kCompare, kBuild, kRun };
+
+  Purpose purpose = Purpose::kCompare;
+  std::optional<std::string> build_error;
+  // Why the test was not started, or was given up on the way. All else is from before that.
+  std::optional<Refusal> refusal;
+  CommandEnd end;  // of the script, or else of the VM
+  std::optional<ScriptFacts> script;
+  std::vector<ComparedOutput> outputs;
+  std::optional<CommandEnd> check;  // of the check script, which then replaces the comparison
+};
+
+RunResult judge_launch(RunName name, const LaunchFacts& facts);
+
+// Equal but for a CR before an LF, and a byte order mark in the expected text.
+bool is_expected_text(std::string_view expected, std::string_view actual);
+
+std::string without_cr_before_lf(std::string_view text);
+
+}  // namespace deoptcheck
