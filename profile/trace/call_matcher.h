@@ -17,7 +17,6 @@
 
 namespace deoptcheck::profile {
 
-constexpr size_t kMaxOpenCalls = 4'000'000;
 constexpr size_t kMaxThreadMethods = 8'000'000;
 
 // One method as one thread calls it. The totals are the visitor's to fill: they are here so that a

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "profile/trace/packet_reader.h"
 #include "support/text.h"
 
 namespace deoptcheck::profile {
@@ -48,6 +49,7 @@ FileKind identify_file(InputFile& input) {
         "it is empty: a VM writes its trace when tracing stops, and nothing if it dies first");
   }
   if (start.starts_with("*version\n") || start.starts_with("SLOW")) return FileKind::kMethodTrace;
+  if (starts_with_method_packet(start)) return FileKind::kMethodTrace;
 
   constexpr std::string_view kRefusal = "not an Android method trace or hprof text";
   for (const ForeignFormat& format : kForeignFormats) {

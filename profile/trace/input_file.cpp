@@ -51,6 +51,12 @@ std::string_view InputFile::line() {
   return text;
 }
 
+bool InputFile::has_only_blanks_left() {
+  if (peek(1).find_first_not_of(kBlanks) != std::string_view::npos) return false;
+  const std::string_view rest = peek(kWindow);
+  return rest.size() < kWindow && rest.find_first_not_of(kBlanks) == std::string_view::npos;
+}
+
 void InputFile::rewind() {
   if (gzrewind(file_.get()) != 0) fail("it has to be read twice, so it must be a file, not a pipe");
   begin_ = end_ = window_offset_ = line_number_ = 0;

@@ -15,6 +15,7 @@ namespace deoptcheck::profile {
 class InputFile {
  public:
   static constexpr size_t kWindow = size_t{256} * 1024;
+  static constexpr std::string_view kBlanks = " \t\r\n";
 
   explicit InputFile(fs::path path);
 
@@ -32,6 +33,8 @@ class InputFile {
   void skip(size_t count) { begin_ += count; }
   // The next line with its newline, which only the last can lack. Empty at the end of the file.
   std::string_view line();
+  // An editor or a transfer as text may add them to a whole file.
+  bool has_only_blanks_left();
   void rewind();
 
   // Each throws an InputError that names the file.

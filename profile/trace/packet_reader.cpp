@@ -2,140 +2,144 @@
 
 #include <fmt/format.h>
 
-#include "profile/trace/little_endian.h"
+#include "profile/trace/counted_packet.h"
 #include "profile/trace/text_part.h"
 
 namespace deoptcheck::profile {
 namespace {
 
-enum class PacketType : uint8_t { kThread = 0, kMethod = 1, kEvents = 2, kSummary = 3 };
+bool is_text_byte(char letter) { return static_cast<uint8_t>(letter) >= ' ' || letter == '\t'; }
 
-constexpr size_t kLongestLeb128 = 10;
+// A header and the text whose length ends it. Nothing if the file ends first.
+std::optional<std::string_view> take_definition(InputFile& input, size_t header_size) {
+  std::string_view bytes = input.peek(header_size);
+  if (bytes.size() < header_size) return std::nullopt;
+  const size_t size = header_size + little_endian_at<2>(bytes, header_size - 2);
+  bytes = input.peek(size);
+  if (bytes.size() < size) return std::nullopt;
+  input.skip(size);
+  return bytes.substr(0, size);
+}
 
-// Takes one number from the front of `bytes`. Nothing if it is cut short or too long.
-std::optional<uint64_t> take_leb128(std::string_view& bytes, bool is_signed) {
-  uint64_t value = 0;
-  for (size_t i = 0; i < std::min(bytes.size(), kLongestLeb128); ++i) {
-    const auto byte = static_cast<uint8_t>(bytes[i]);
-    value |= uint64_t{byte & 0x7FU} << (7 * i);
-    if (byte >= 0x80) continue;
-    if (is_signed && (byte & 0x40) != 0 && i + 1 < kLongestLeb128) {
-      value |= UINT64_MAX << (7 * (i + 1));
-    }
-    bytes.remove_prefix(i + 1);
-    return value;
+// Each read_ function is false if the file ends first.
+bool read_thread_packet(InputFile& input, TraceInfo& info) {
+  const auto packet = take_definition(input, kThreadPacketHeader);
+  if (!packet) return false;
+  add_thread(input, little_endian_at<4>(*packet, 1), packet->substr(kThreadPacketHeader), info);
+  return true;
+}
+
+bool read_method_packet(InputFile& input, TraceInfo& info) {
+  const uint64_t start = input.offset();
+  // Android 14's ids have four bytes, so its text begins where no address has any.
+  const std::string_view header = input.peek(kMethodPacketHeader);
+  if (header.size() >= kMethodPacketHeader &&
+      std::ranges::all_of(header.substr(7, 4), is_text_byte)) {
+    input.fail_at_byte(start, "it has Android 14's layout of this version, which is not supported");
   }
-  return std::nullopt;
+  const auto packet = take_definition(input, kMethodPacketHeader);
+  if (!packet) return false;
+  if (!add_method(input, little_endian_at<8>(*packet, 1), packet->substr(kMethodPacketHeader),
+                  info)) {
+    input.fail_at_byte(start, "a method's definition lacks its class or name");
+  }
+  return true;
 }
 
 class PacketReader {
  public:
-  PacketReader(InputFile& input, TraceInfo& info, EventBatcher& events)
-      : input_(input), info_(info), events_(events), fields_(info.two_clocks ? 3 : 2) {}
+  explicit PacketReader(PacketStream stream) : stream_(stream), input_(stream.input) {
+    const std::string_view header = input_.peek(kTraceHeaderBytes);
+    if (header.size() < kTraceHeaderBytes) {
+      input_.fail("it is cut short in its binary header, before any record");
+    }
+    start_time_ = stream.info.start_nanos = little_endian_at<8>(header, 6);
+    const TickCounter counter{little_endian_at<8>(header, 14), little_endian_at<8>(header, 22)};
+    if (counter.ticks_per_second != 0) {
+      layout_ = counter_packets(stream, counter);
+    } else if (counter.at_start != 0) {
+      input_.fail_at_byte(input_.offset() + 22, "its header has a counter without a frequency");
+    }
+    input_.skip(kTraceHeaderBytes);
+  }
 
-  BodyEnd read() {
-    while (!input_.peek(1).empty()) {
-      packet_start_ = input_.offset();
+  BodyEnd read(bool& has_text) {
+    const BodyEnd end = read_body();
+    if (end == BodyEnd::kSummary) has_text = read_text_part(input_, stream_.info);
+    if (!layout_) layout_ = difference_packets(stream_, start_time_);
+    layout_->finish(has_text);
+    return end;
+  }
+
+ private:
+  BodyEnd read_body() {
+    while (!input_.has_only_blanks_left()) {
       const auto type = static_cast<PacketType>(input_.peek(1)[0]);
-      if (type == PacketType::kSummary) {
-        return take(3) ? BodyEnd::kSummary : BodyEnd::kCutShort;
+      if (type == PacketType::kSummary &&
+          input_.peek(kSummaryPacketHeader).size() >= kSummaryPacketHeader) {
+        input_.skip(kSummaryPacketHeader);
+        return BodyEnd::kSummary;
       }
-      if (!read_packet(type)) return BodyEnd::kCutShort;
+      if (type == PacketType::kSummary || !read_packet(type)) return BodyEnd::kCutShort;
     }
     return BodyEnd::kEndOfFile;
   }
 
- private:
-  std::optional<std::string_view> take(size_t size) {
-    const std::string_view bytes = input_.peek(size);
-    if (bytes.size() < size) return std::nullopt;
-    input_.skip(size);
-    return bytes.substr(0, size);
-  }
-
-  // Each read_ function is false if the file ends first.
   bool read_packet(PacketType type) {
-    if (type == PacketType::kThread) return read_thread();
-    if (type == PacketType::kMethod) return read_method();
-    if (type == PacketType::kEvents) return read_events();
-    input_.fail_at_byte(packet_start_,
+    if (type == PacketType::kThread) return read_thread_packet(input_, stream_.info);
+    if (type == PacketType::kMethod) return read_method_packet(input_, stream_.info);
+    if (type == PacketType::kEvents) return (layout_ || choose_layout()) && layout_->read();
+    input_.fail_at_byte(input_.offset(),
                         fmt::format("unknown packet type {}", static_cast<int>(type)));
   }
 
-  bool read_thread() {
-    const auto header = take(7);
-    if (!header) return false;
-    const uint32_t id = little_endian_at<4>(*header, 1);
-    const auto name = take(little_endian_at<2>(*header, 5));
-    if (name) add_thread(input_, id, *name, info_);
-    return name.has_value();
-  }
-
-  bool read_method() {
-    const auto header = take(11);
-    if (!header) return false;
-    const uint64_t id = little_endian_at<8>(*header, 1);
-    const auto fields = take(little_endian_at<2>(*header, 9));
-    if (fields && !add_method(input_, id, *fields, info_)) {
-      input_.fail_at_byte(packet_start_, "a method's definition lacks its class or name");
-    }
-    return fields.has_value();
-  }
-
-  bool read_events() {
-    const auto header = take(12);
-    if (!header) return false;
-    const uint32_t thread = little_endian_at<4>(*header, 1);
-    const uint64_t count = little_endian_at<3>(*header, 5);
-    const uint64_t length = little_endian_at<4>(*header, 8);
-    const size_t longest_event = fields_ * kLongestLeb128;
-    // Checked first, or a header of another layout could pass for that of a packet cut short.
-    const uint64_t fewest = count > previous_count_ ? count - previous_count_ : count;
-    if (length < fewest * fields_ || length > count * longest_event) refuse_events();
-
-    const uint64_t end = input_.offset() + length;
-    std::array<uint64_t, 3> sums{};  // method and action, then the clocks: wall before CPU
-    uint64_t found = 0;
-    for (; input_.offset() < end; ++found) {
-      const std::string_view next = input_.peek(longest_event).substr(0, end - input_.offset());
-      std::string_view rest = next;
-      for (size_t i = 0; i < fields_; ++i) {
-        const std::optional<uint64_t> difference = take_leb128(rest, /*is_signed=*/i == 0);
-        if (!difference) {
-          if (next.size() < std::min<uint64_t>(longest_event, end - input_.offset())) return false;
-          refuse_events();
-        }
-        sums[i] += *difference;
-      }
-      if ((sums[0] & 3) == 3 || found == count) refuse_events();
-      input_.skip(next.size() - rest.size());
-      events_.add({sums[0] & ~uint64_t{3}, sums[fields_ - 1], sums[1], thread,
-                   static_cast<TraceAction>(sums[0] & 3)});
-    }
-    // When ART splits a thread's block into packets, each count includes those before it.
-    if (found != count && found + previous_count_ != count) refuse_events();
-    previous_count_ = count;
+  // After the thread, Android 15.0 has a method where later releases have a count and a length.
+  bool choose_layout() {
+    constexpr size_t kMethodEnd = 13;
+    const std::string_view header = input_.peek(kMethodEnd);
+    if (header.size() < kMethodEnd) return false;
+    const uint64_t method = little_endian_at<8>(header, 5) & ~kActionBits;
+    const bool has_method = (method != 0 && stream_.info.methods.contains(method)) ||
+                            !CountedPacket(header).is_plausible();
+    layout_ = (has_method ? first_event_packets : difference_packets)(stream_, start_time_);
     return true;
   }
 
-  [[noreturn]] void refuse_events() const {
-    input_.fail_at_byte(packet_start_,
-                        "a packet's events do not fit its count and length: the trace is damaged, "
-                        "or has Android 15's layout of this version, which is not supported");
-  }
-
+  PacketStream stream_;
   InputFile& input_;
-  TraceInfo& info_;
-  EventBatcher& events_;
-  size_t fields_;
-  uint64_t packet_start_ = 0;
-  uint64_t previous_count_ = 0;
+  uint64_t start_time_ = 0;
+  std::unique_ptr<EventPackets> layout_;
 };
 
 }  // namespace
 
-BodyEnd read_packets(InputFile& input, TraceInfo& info, EventBatcher& events) {
-  return PacketReader(input, info, events).read();
+void refuse_events(const InputFile& input, uint64_t packet_start) {
+  input.fail_at_byte(packet_start,
+                     "a packet's events fit no known layout of this version: the trace is damaged, "
+                     "or is from Android 14 or a new release, which is not supported");
+}
+
+bool starts_with_method_packet(std::string_view bytes) {
+  if (bytes.size() <= kMethodPacketHeader || bytes[0] != char(PacketType::kMethod)) return false;
+  const size_t length = little_endian_at<2>(bytes, kMethodPacketHeader - 2);
+  std::string_view text = bytes.substr(kMethodPacketHeader, length);
+  if (text.size() == length) {
+    if (!text.ends_with('\n') || std::ranges::count(text, '\t') < 3) return false;
+    text.remove_suffix(1);
+  }
+  return std::ranges::all_of(text, is_text_byte);
+}
+
+void read_leading_methods(InputFile& input, TraceInfo& info) {
+  while (input.peek(1).starts_with(char(PacketType::kMethod))) {
+    if (!read_method_packet(input, info)) {
+      input.fail("it is cut short in its methods, before any record");
+    }
+  }
+}
+
+BodyEnd read_packets(PacketStream stream, bool& has_text) {
+  return PacketReader(stream).read(has_text);
 }
 
 }  // namespace deoptcheck::profile

@@ -6,6 +6,7 @@
 
 #include "profile/trace/little_endian.h"
 #include "profile/trace/text_part.h"
+#include "profile/trace/wrapping_clock.h"
 
 namespace deoptcheck::profile {
 namespace {
@@ -14,24 +15,6 @@ constexpr char kMethodOpcode = 1;
 constexpr char kThreadOpcode = 2;
 constexpr char kSummaryOpcode = 3;
 constexpr size_t kLongestOpcodeHeader = 7;
-
-// Widens one thread's 32-bit times, which wrap after 71.6 minutes.
-class WrappingClock {
- public:
-  uint64_t nanos(uint32_t micros) {
-    // Any other step back is a clock that was adjusted or began again.
-    constexpr uint32_t kShortestWrap = 60'000'000;
-    if (micros < last_ && last_ > INT32_MAX && last_ - micros > kShortestWrap) {
-      wrapped_ += uint64_t{1} << 32;
-    }
-    last_ = micros;
-    return (wrapped_ + micros) * 1000;
-  }
-
- private:
-  uint32_t last_ = 0;
-  uint64_t wrapped_ = 0;
-};
 
 // The length of the definition at the front of `bytes`, or 0 if its header is cut or unknown.
 size_t definition_size(std::string_view bytes) {
@@ -47,8 +30,8 @@ class RecordReader {
 
   BodyEnd read() {
     while (true) {
-      const std::string_view bytes = input_.peek(record_size_);
-      if (bytes.empty()) return BodyEnd::kEndOfFile;
+      if (input_.has_only_blanks_left()) return BodyEnd::kEndOfFile;
+      const std::string_view bytes = without_blank_records(input_.peek(record_size_));
       if (info_.streaming && bytes.size() >= 2 && little_endian_at<2>(bytes, 0) == 0) {
         if (const std::optional<BodyEnd> end = read_definition()) return *end;
       } else if (bytes.size() < record_size_) {
@@ -64,10 +47,11 @@ class RecordReader {
   }
 
  private:
-  struct ThreadClocks {
-    WrappingClock first;
-    WrappingClock second;
-  };
+  // Blanks at the end of `bytes` may be the end of the file, and so wait for the next round.
+  std::string_view without_blank_records(std::string_view bytes) const {
+    const size_t last = bytes.find_last_not_of(InputFile::kBlanks);
+    return last == bytes.npos ? bytes : bytes.substr(0, last + record_size_);
+  }
 
   // Takes records up to the next definition or the end of `bytes`.
   template <size_t kThreadBytes, bool kTwoClocks>
@@ -81,10 +65,10 @@ class RecordReader {
       if ((word & 3) == 3)
         input_.fail_at_byte(input_.offset() + at, "a record has no valid action");
       if (thread >= clocks_.size()) clocks_.resize(thread + 1);
-      ThreadClocks& clocks = clocks_[thread];
-      const uint64_t cpu = clocks.first.nanos(little_endian_at<4>(bytes, at + kThreadBytes + 4));
+      WrappingClocks& clocks = clocks_[thread];
+      const uint64_t cpu = clocks.cpu.nanos(little_endian_at<4>(bytes, at + kThreadBytes + 4));
       const uint64_t wall =
-          kTwoClocks ? clocks.second.nanos(little_endian_at<4>(bytes, at + kThreadBytes + 8)) : cpu;
+          kTwoClocks ? clocks.wall.nanos(little_endian_at<4>(bytes, at + kThreadBytes + 8)) : cpu;
       events_.add({word & ~uint64_t{3}, cpu, wall, thread, static_cast<TraceAction>(word & 3)});
     }
     input_.skip(at);
@@ -118,7 +102,7 @@ class RecordReader {
   size_t record_size_;
   TraceInfo& info_;
   EventBatcher& events_;
-  std::vector<ThreadClocks> clocks_;
+  std::vector<WrappingClocks> clocks_;
 };
 
 // How far `bytes` reads as definitions and as records of threads that were defined.

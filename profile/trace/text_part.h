@@ -9,6 +9,7 @@ constexpr size_t kMaxTextPartBytes = 512 * kMiB;
 constexpr size_t kMaxTraceMethods = 4'000'000;
 constexpr size_t kMaxTraceThreads = 1'000'000;
 constexpr size_t kMaxTraceKeys = 1'000'000;
+constexpr size_t kMaxOpenCalls = 4'000'000;
 
 // Reads from "*version" to "*end". False if the file ends first. Threads are added under the ids
 // that the text gives, and do not replace those already known.

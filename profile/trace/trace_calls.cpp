@@ -112,16 +112,27 @@ struct CallRelay {
 TraceCalls::TraceCalls(InputFile& input, std::optional<TraceClock> clock,
                        const ThreadFilter& filter)
     : input_(input), clock_(clock.value_or(TraceClock::kCpu)) {
-  CallTally tally(input);
-  CallMatcher matcher(input, clock_, tally);
-  info_ = read_trace(input, [&](std::span<const TraceEvent> events) { matcher.add(events); });
+  if (sum_calls(clock.has_value(), filter)) return;
+  input.rewind();
+  if (!sum_calls(clock.has_value(), filter)) input.fail("it changed while it was read");
+}
+
+bool TraceCalls::sum_calls(bool clock_was_chosen, const ThreadFilter& filter) {
+  CallTally tally(input_);
+  CallMatcher matcher(input_, clock_, tally);
+  const PacketUnit assumed = info_.packet_unit;
+  info_ = read_trace(
+      input_, [&](std::span<const TraceEvent> events) { matcher.add(events); }, assumed);
+  if (info_.packet_unit != assumed) return false;
   matcher.finish();
 
   if (!info_.has_clock(clock_)) {
-    if (clock) input.fail(fmt::format("it was recorded without the {} clock", clock_name(clock_)));
+    if (clock_was_chosen) {
+      input_.fail(fmt::format("it was recorded without the {} clock", clock_name(clock_)));
+    }
     clock_ = TraceClock::kWall;
   }
-  unentered_ = choose_threads(input, info_, filter, matcher, tally);
+  unentered_ = choose_threads(input_, info_, filter, matcher, tally);
   flat_ = sum_threads(info_, unentered_, matcher);
 
   if (matcher.mismatches() > 0) {
@@ -132,6 +143,7 @@ TraceCalls::TraceCalls(InputFile& input, std::optional<TraceClock> clock,
   if (flat_.total == 0 && info_.records > 1 && info_.two_clocks && clock_ == TraceClock::kCpu) {
     info_.warnings.emplace_back("the cpu clock never advances; try the wall clock");
   }
+  return true;
 }
 
 TraceClock TraceCalls::timeline_clock() const {
@@ -165,7 +177,7 @@ void TraceCalls::replay(TraceClock clock, uint64_t stop_time, CallListener& list
   // A streaming trace may have grown since it was first read.
   uint64_t remaining = info_.records;
   std::vector<TraceEvent> chosen;
-  read_trace(input_, [&](std::span<const TraceEvent> events) {
+  const auto add_chosen = [&](std::span<const TraceEvent> events) {
     events = events.first(std::min<uint64_t>(events.size(), remaining));
     remaining -= events.size();
     chosen.clear();
@@ -173,7 +185,8 @@ void TraceCalls::replay(TraceClock clock, uint64_t stop_time, CallListener& list
       return unentered_.contains(event.thread);
     });
     matcher.add(chosen);
-  });
+  };
+  read_trace(input_, add_chosen, info_.packet_unit);
   matcher.finish(stop_time);
 }
 

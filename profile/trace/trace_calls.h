@@ -33,6 +33,8 @@ class TraceCalls {
   void replay_timeline(CallListener& listener) const;
 
  private:
+  // False if the trace has to be read again, in the unit that it turned out to have.
+  bool sum_calls(bool clock_was_chosen, const ThreadFilter& filter);
   void replay(TraceClock clock, uint64_t stop_time, CallListener& listener) const;
 
   InputFile& input_;

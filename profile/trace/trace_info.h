@@ -15,6 +15,9 @@ enum class TraceClock : uint8_t { kCpu, kWall };
 
 std::string_view clock_name(TraceClock clock);
 
+// Android 15's quarterly releases and Android 16 write the same packets, with times in other units.
+enum class PacketUnit : uint8_t { kNanoseconds, kMicroseconds };
+
 struct DeoptMarker {
   uint64_t wall_nanos;
   std::string method;  // Class.name(descriptor)
@@ -28,6 +31,7 @@ struct TraceInfo {
   bool streaming = false;
   bool two_clocks = false;
   bool truncated = false;
+  PacketUnit packet_unit = PacketUnit::kNanoseconds;
   uint64_t start_nanos = 0;
   uint64_t records = 0;
   std::vector<std::pair<std::string, std::string>> keys;  // without the markers

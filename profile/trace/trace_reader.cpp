@@ -31,28 +31,25 @@ void read_version(InputFile& input, bool follows_text, TraceInfo& info) {
         start + 4,
         fmt::format("the binary header is damaged, or its version, {:#x}, is unknown", version));
   }
-  if (follows_text == (info.streaming || has_packets(info))) {
+  // Android 15.0 puts the text before the packets, and later releases after them.
+  const bool may_be_either = has_packets(info) && !info.streaming;
+  if (!may_be_either && follows_text == info.streaming) {
     input.fail_at_byte(start, fmt::format("version {:#x} {} a text part before its header", version,
                                           follows_text ? "cannot have" : "needs"));
   }
 }
 
-// Leaves the input at the first record. Returns the size of a record, or 0 for packets.
+// Leaves the input at the first record. Returns the size of a record.
 size_t read_binary_header(InputFile& input, TraceInfo& info) {
   const uint64_t start = input.offset();
   std::string_view header = input.peek(kTraceHeaderBytes);
-  const size_t size =
-      has_packets(info) || header.size() < 8 ? kTraceHeaderBytes : little_endian_at<2>(header, 6);
+  const size_t size = header.size() < 8 ? kTraceHeaderBytes : little_endian_at<2>(header, 6);
   if (size < (info.version == 3 ? 18 : 16)) {
     input.fail_at_byte(start + 6, "the records start inside the header");
   }
   header = input.peek(size);
   if (header.size() < size) input.fail("it is cut short in its binary header, before any record");
   input.skip(size);
-  if (has_packets(info)) {
-    info.start_nanos = little_endian_at<8>(header, 6);
-    return 0;
-  }
   info.start_nanos = little_endian_at<8>(header, 8) * 1000;
   if (info.version == 1) return 9;
   if (info.version == 2) return info.streaming ? streaming_v2_record_size(input) : 10;
@@ -82,6 +79,18 @@ void cut_thread_ids(TraceInfo& info) {
   }
 }
 
+BodyEnd read_fixed_records(InputFile& input, TraceInfo& info, EventBatcher& events,
+                           bool& has_text) {
+  const BodyEnd end = read_records(input, read_binary_header(input, info), info, events);
+  if (end == BodyEnd::kSummary) {
+    has_text = read_text_part(input, info);
+  } else if (!has_text) {
+    has_text = read_side_file(input.path(), info);
+  }
+  cut_thread_ids(info);
+  return end;
+}
+
 void note_losses(BodyEnd end, bool has_text, TraceInfo& info) {
   const auto promised = parse_whole<uint64_t>(info.key("num-method-calls").value_or(""));
   std::string loss;
@@ -105,27 +114,22 @@ void note_losses(BodyEnd end, bool has_text, TraceInfo& info) {
 
 }  // namespace
 
-TraceInfo read_trace(InputFile& input, const EventSink& sink) {
+TraceInfo read_trace(InputFile& input, const EventSink& sink, PacketUnit assumed) {
   TraceInfo info;
+  info.packet_unit = assumed;
+  read_leading_methods(input, info);
   bool has_text = input.peek(1).starts_with('*');
   if (has_text && !read_text_part(input, info)) {
     input.fail("it is cut short in its text part, before any record");
   }
   read_version(input, has_text, info);
-  const size_t record_size = read_binary_header(input, info);
 
   EventBatcher events(sink);
-  const BodyEnd end = has_packets(info) ? read_packets(input, info, events)
-                                        : read_records(input, record_size, info, events);
+  const BodyEnd end = has_packets(info) ? read_packets({input, info, events}, has_text)
+                                        : read_fixed_records(input, info, events, has_text);
   events.flush();
   info.records = events.count();
 
-  if (end == BodyEnd::kSummary) {
-    has_text = read_text_part(input, info);
-  } else if (!has_text && !has_packets(info)) {
-    has_text = read_side_file(input.path(), info);
-  }
-  if (!has_packets(info)) cut_thread_ids(info);
   std::ranges::stable_sort(info.deopts, {}, &DeoptMarker::wall_nanos);
   note_losses(end, has_text, info);
   return info;

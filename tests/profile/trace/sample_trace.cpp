@@ -73,26 +73,82 @@ std::string signed_leb128(int64_t value) {
                                     : static_cast<char>(low | 0x80) + signed_leb128(value >> 7);
 }
 
+// 2.5 GHz, and so high that ticks times 10^9 do not fit in 64 bits.
+constexpr uint64_t kCounterAtStart = 400'000'000'000;
+constexpr uint64_t kCounterFrequency = 2'500'000'000;
+
+std::string differences(std::span<const TraceEvent> events, TraceEvent last, bool two_clocks,
+                        bool in_micros) {
+  const auto step = [&](uint64_t to, uint64_t from) {
+    return unsigned_leb128(in_micros ? static_cast<uint32_t>(to / 1000 - from / 1000) : to - from);
+  };
+  std::string bytes;
+  for (const TraceEvent& event : events) {
+    bytes += signed_leb128(method_and_action(event) - method_and_action(last));
+    if (two_clocks) bytes += step(event.wall_nanos, last.wall_nanos);
+    bytes += step(event.cpu_nanos, last.cpu_nanos);
+    last = event;
+  }
+  return bytes;
+}
+
+std::string counter_differences(std::span<const TraceEvent> events, bool two_clocks) {
+  std::string bytes;
+  uint64_t time = 0;
+  uint64_t cpu = 0;
+  uint64_t method = 0;
+  for (const TraceEvent& event : events) {
+    const uint64_t ticks =
+        two_clocks ? kCounterAtStart + event.wall_nanos * 5 / 2 : event.cpu_nanos;
+    const uint64_t word = ticks << 2 | static_cast<uint64_t>(event.action);
+    bytes += signed_leb128(word - std::exchange(time, word));
+    if (two_clocks) bytes += unsigned_leb128(event.cpu_nanos - std::exchange(cpu, event.cpu_nanos));
+    if (event.action != TraceAction::kEntry) continue;
+    bytes += signed_leb128(event.method - std::exchange(method, event.method));
+  }
+  return bytes;
+}
+
+std::string events_packet(std::span<const TraceEvent> events, Packets packets, bool two_clocks) {
+  const TraceEvent& first = events.front();
+  const std::string start = '\2' + bytes_of<4>(first.thread);
+  if (packets <= Packets::kAndroid15) {
+    const std::string body = differences(events.subspan(1), first, two_clocks, true);
+    return start + bytes_of<8>(method_and_action(first)) + bytes_of<4>(first.cpu_nanos / 1000) +
+           (two_clocks ? bytes_of<4>(first.wall_nanos / 1000) : "") + counted_text(body);
+  }
+  const std::string body =
+      packets == Packets::kCounter
+          ? counter_differences(events, two_clocks)
+          : differences(events, {}, two_clocks, packets == Packets::kAndroid15Qpr);
+  return start + bytes_of<3>(events.size()) + bytes_of<4>(body.size()) + body;
+}
+
 std::string encode_packets(const Trace& trace, int version, Layout layout) {
-  std::string bytes = padded("SLOW" + bytes_of<2>(version) + bytes_of<8>(7'000'000'000));
-  for (const auto& [id, name] : trace.threads) bytes += '\0' + bytes_of<4>(id) + counted_text(name);
+  const bool two_clocks = has_two_clocks(layout);
+  const bool in_micros = trace.packets <= Packets::kAndroid15Qpr;
+  std::string header =
+      "SLOW" + bytes_of<2>(version) + bytes_of<8>(in_micros ? 7'000'000 : 7'000'000'000);
+  if (trace.packets == Packets::kCounter) {
+    header += bytes_of<8>(kCounterAtStart) + bytes_of<8>(two_clocks ? kCounterFrequency : 1);
+  }
+  std::string threads;
+  for (const auto& [id, name] : trace.threads) {
+    threads += '\0' + bytes_of<4>(id) + counted_text(name);
+  }
+  std::string methods;
   for (const auto& [id, fields] : trace.methods) {
-    bytes += '\1' + bytes_of<8>(id) + counted_text(fields + '\n');
+    methods += '\1' + bytes_of<8>(id) + counted_text(fields + '\n');
   }
-  for (size_t first = 0, next = 0; first < trace.events.size(); first = next) {
-    const uint32_t thread = trace.events[first].thread;
-    std::string body;
-    for (TraceEvent last{}; next < trace.events.size() && trace.events[next].thread == thread;) {
-      const TraceEvent& event = trace.events[next++];
-      body += signed_leb128(method_and_action(event) - method_and_action(last));
-      if (has_two_clocks(layout)) body += unsigned_leb128(event.wall_nanos - last.wall_nanos);
-      body += unsigned_leb128(event.cpu_nanos - last.cpu_nanos);
-      last = event;
-    }
-    bytes += '\2' + bytes_of<4>(thread) + bytes_of<3>(next - first) + bytes_of<4>(body.size());
-    bytes += body;
+  std::string events;
+  for (auto first = trace.events.begin(), next = first; first != trace.events.end(); first = next) {
+    while (next != trace.events.end() && next->thread == first->thread) ++next;
+    events += events_packet({first, next}, trace.packets, two_clocks);
   }
-  return bytes + '\3' + counted_text(version_section(trace, version, layout) + "*end\n");
+  const std::string text = version_section(trace, version, layout) +
+                           (in_micros ? "elapsed-time-usec=1\n" : "") + "*end\n";
+  if (trace.packets == Packets::kAndroid15Plain) return methods + text + padded(header) + events;
+  return padded(header) + threads + methods + events + '\3' + counted_text(text);
 }
 
 }  // namespace

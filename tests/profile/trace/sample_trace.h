@@ -39,6 +39,9 @@ inline TraceEvent unwind(uint64_t method, uint64_t time, uint32_t thread = 1) {
   return event(TraceAction::kUnwind, method, time, thread);
 }
 
+// The releases' forms of versions 4 and 5.
+enum class Packets : uint8_t { kAndroid15Plain, kAndroid15, kAndroid15Qpr, kAndroid16, kCounter };
+
 template <size_t kBytes>
 std::string bytes_of(uint64_t value) {
   std::string bytes;
@@ -52,6 +55,8 @@ struct Trace {
   std::map<uint32_t, std::string> threads = {{1, "main"}, {2, "pool 1"}, {3, "pool 2"}};
   std::map<uint64_t, std::string> methods = {
       {kA, "p.T\ta\t()V\tT.java"}, {kB, "p.T\tb\t(I)J\tT.java"}, {kC, "p.U\t<init>\t()V\tU.java"}};
+
+  Packets packets = Packets::kAndroid16;
 
   // A layout with one clock gets the CPU times.
   std::string encode(Layout layout = Layout::k3) const;

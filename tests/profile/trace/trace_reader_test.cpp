@@ -8,6 +8,7 @@
 namespace deoptcheck::profile::sample {
 namespace {
 
+using namespace std::string_literals;
 using test::HasSubstr;
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
@@ -28,9 +29,14 @@ class TraceReader : public ::testing::Test {
     events_.clear();
     InputFile input(sandbox_.write("t.trace", bytes));
     identify_file(input);
-    return read_trace(input, [&](std::span<const TraceEvent> events) {
+    const auto keep = [&](std::span<const TraceEvent> events) {
       events_.insert(events_.end(), events.begin(), events.end());
-    });
+    };
+    const TraceInfo info = read_trace(input, keep);
+    if (info.packet_unit == PacketUnit::kNanoseconds) return info;
+    events_.clear();
+    input.rewind();
+    return read_trace(input, keep, info.packet_unit);
   }
 
   std::string refusal(std::string_view bytes) {
@@ -142,11 +148,123 @@ TEST_F(TraceReader, TakesAStreamingSummaryFromTheSideFile) {
   EXPECT_FALSE(info.truncated);
 }
 
-TEST_F(TraceReader, RefusesTheEventsOfAndroid15ByName) {
-  std::string bytes = Trace{}.encode(Layout::k4).substr(0, 32);
-  bytes += '\2' + bytes_of<4>(1) + bytes_of<8>(0x7012345678) + bytes_of<4>(9) + bytes_of<2>(0);
-  EXPECT_THAT(refusal(bytes), HasSubstr("byte 32: a packet's events do not fit"));
-  EXPECT_THAT(refusal(bytes), HasSubstr("Android 15"));
+TEST_F(TraceReader, BlanksAfterAWholeTraceChangeNothing) {
+  Random random(4);
+  const Trace trace{random_calls(random, 50)};
+  for (const Layout layout : kLayouts) {
+    for (const std::string& blanks : {"\n"s, "\r\n"s, " \n\n"s, std::string(40, '\n')}) {
+      EXPECT_THAT(read(trace.encode(layout) + blanks).warnings, IsEmpty());
+      EXPECT_EQ(described(events_), described(trace.events, has_two_clocks(layout)));
+    }
+  }
+}
+
+TEST_F(TraceReader, ALastRecordMayEndInBytesThatLookBlank) {
+  const Trace trace{{enter(kA, 1), leave(kA, 0x0A0D200A)}};
+  EXPECT_THAT(read(trace.encode(Layout::k2) + "\n").warnings, IsEmpty());
+  EXPECT_EQ(described(events_), described(trace.events, /*two_clocks=*/false));
+}
+
+constexpr std::array kAllPackets = {Packets::kAndroid15Plain, Packets::kAndroid15,
+                                    Packets::kAndroid15Qpr, Packets::kAndroid16, Packets::kCounter};
+
+// In versions 4 and 5, a method's id is its address.
+Trace with_addresses(std::vector<TraceEvent> events, Packets packets) {
+  constexpr uint64_t kBase = 0x70'1234'5600;
+  Trace trace{.events = std::move(events), .methods = {}, .packets = packets};
+  for (TraceEvent& event : trace.events) event.method += kBase;
+  for (const auto& [id, fields] : Trace().methods) trace.methods[kBase + id] = fields;
+  return trace;
+}
+
+TEST_F(TraceReader, EveryReleasesPacketsGiveBackTheirEvents) {
+  Random random(5);
+  std::vector<TraceEvent> events = random_calls(random, 3000);
+  // Android 15.0 cannot state the length of so long a packet. Many of its bytes are 0, 1 or 2.
+  for (uint64_t time = 0; time < 40'000; ++time) {
+    events.push_back(enter(kB, time / 2, 4));
+    events.push_back(leave(kB, time / 2, 4));
+  }
+  events.push_back(enter(kC, 9, 5));
+  for (const Packets packets : kAllPackets) {
+    for (const Layout layout : {Layout::k4, Layout::k5}) {
+      SCOPED_TRACE(fmt::format("{} {}", static_cast<int>(packets), static_cast<int>(layout)));
+      const Trace trace = with_addresses(events, packets);
+      const TraceInfo info = read(trace.encode(layout) + "\n");
+      EXPECT_TRUE(described(events_) == described(trace.events, has_two_clocks(layout)));
+      EXPECT_THAT(info.warnings, IsEmpty());
+      EXPECT_EQ(info.start_nanos, 7'000'000'000);
+      EXPECT_EQ(info.method(trace.events.back().method).label(), "p.U.<init>");
+    }
+  }
+}
+
+TEST_F(TraceReader, PacketsCutAnywhereGiveRightEventsOrAreRefusedByName) {
+  Random random(6);
+  std::vector<TraceEvent> events = {enter(kA, 0, 4), leave(kA, 0, 4), enter(kA, 1, 4)};
+  std::ranges::copy(random_calls(random, 12), std::back_inserter(events));
+  for (const Packets packets : {Packets::kAndroid15, Packets::kAndroid15Qpr, Packets::kCounter}) {
+    const Trace trace = with_addresses(events, packets);
+    const std::string bytes = trace.encode(Layout::k4);
+    const std::vector<std::string> all = described(trace.events, /*two_clocks=*/false);
+    for (size_t size = 32; size < bytes.size(); ++size) {
+      SCOPED_TRACE(fmt::format("packets {}, size {}", static_cast<int>(packets), size));
+      ASSERT_THAT(read(bytes.substr(0, size)).warnings, ElementsAre(HasSubstr("truncated")));
+      ASSERT_EQ(described(events_), std::vector(all.begin(), all.begin() + events_.size()));
+    }
+    EXPECT_EQ(events_.size(), all.size());
+  }
+  const std::string vague =
+      with_addresses({enter(kA, 0), leave(kA, 50)}, Packets::kAndroid15Qpr).encode(Layout::k4);
+  EXPECT_THAT(refusal(vague.substr(0, vague.find("*version"))),
+              HasSubstr("do not tell Android 15's microseconds from Android 16's nanoseconds"));
+}
+
+TEST_F(TraceReader, MicrosecondsInPacketsWrapAndStepBackIn32Bits) {
+  constexpr uint64_t kWrap = uint64_t{1} << 32;
+  for (const Packets packets : {Packets::kAndroid15, Packets::kAndroid15Qpr}) {
+    const Trace trace = with_addresses({enter(kA, kWrap - 5), leave(kA, kWrap + 9),
+                                        enter(kA, 70, 2), leave(kA, 3, 2), enter(kA, kWrap + 11)},
+                                       packets);
+    read(trace.encode(Layout::k4));
+    EXPECT_EQ(described(events_), described(trace.events, /*two_clocks=*/false));
+  }
+}
+
+TEST_F(TraceReader, TheRestOfASplitBlockGoesOnFromItsFirstPart) {
+  const Trace trace = with_addresses({enter(kA, 10), leave(kA, 30)}, Packets::kAndroid16);
+  const std::string whole = trace.encode(Layout::k4);
+  // The exit takes one byte for its method and three for its time.
+  const size_t exit = whole.find("*version") - 3 - 4;
+  const size_t packet = whole.rfind("\2" + bytes_of<4>(1) + bytes_of<3>(2));
+  const std::string entry = whole.substr(packet + 12, exit - packet - 12);
+  const std::string start = "\2" + bytes_of<4>(1);
+  read(whole.substr(0, packet) + start + bytes_of<3>(1) + bytes_of<4>(entry.size()) + entry +
+       start + bytes_of<3>(2) + bytes_of<4>(4) + whole.substr(exit));
+  EXPECT_EQ(described(events_), described(trace.events, /*two_clocks=*/false));
+}
+
+TEST_F(TraceReader, AnExitWithNoEntryAndNoMethodIsNamedSo) {
+  const Trace trace = with_addresses({leave(kB, 5)}, Packets::kCounter);
+  const TraceInfo info = read(trace.encode(Layout::k5));
+  EXPECT_EQ(info.method(events_.at(0).method).label(), "<unknown>.<entered-earlier>");
+}
+
+TEST_F(TraceReader, OtherPacketsAreRefusedByName) {
+  const std::string header = Trace{}.encode(Layout::k4).substr(0, 32);
+  const std::string line = "p.T\ta\t()V\tT.java\n";
+  EXPECT_THAT(refusal(header + '\1' + bytes_of<4>(1) + bytes_of<2>(line.size()) + line),
+              HasSubstr("byte 32: it has Android 14's layout"));
+  EXPECT_THAT(refusal(header + '\2' + bytes_of<4>(1) + bytes_of<8>(0x7012345678) + bytes_of<6>(9)),
+              HasSubstr("byte 32: a packet's events fit no known layout"));
+
+  const Trace counted = with_addresses({enter(kA, 1), enter(kB, 2)}, Packets::kCounter);
+  const std::string bytes = counted.encode(Layout::k4);
+  EXPECT_THAT(refusal(std::string(bytes).replace(22, 8, 8, '\0')),
+              HasSubstr("without a frequency"));
+  EXPECT_THAT(refusal(std::string(bytes).replace(14, 16, 16, '\0')), HasSubstr("names no counter"));
+  EXPECT_THAT(refusal(std::string(bytes).replace(22, 8, bytes_of<8>(1'000'000))),
+              HasSubstr("fit no known layout"));
 }
 
 TEST_F(TraceReader, DamageIsRefusedWithItsPlace) {
