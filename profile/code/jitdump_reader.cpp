@@ -47,7 +47,7 @@ CodeLog read_jitdump(const InputFile& file) {
               .machine = {machine, machine != EM_386 && machine != EM_ARM},
               .pid = header.pid};
   try {
-    while (!in.at_end()) read_jitdump_record(in, log);
+    while (!in.has_only_blanks_left()) read_jitdump_record(in, log);
   } catch (const perf::TruncatedInput& error) {
     log.truncation = error.what();
   }

@@ -59,7 +59,7 @@ class V8RecordReader {
       : in_(in), log_(log), names_by_position_(std::move(snapshot_names)) {}
 
   void read_all() {
-    while (!in_.at_end()) read_record();
+    while (!in_.has_only_blanks_left()) read_record();
   }
 
  private:

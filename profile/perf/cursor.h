@@ -29,6 +29,8 @@ class Cursor {
       : file_(&file), rest_(bytes), offset_(offset) {}
 
   bool at_end() const { return rest_.empty(); }
+  // An editor or a transfer as text may add them to a whole file.
+  bool has_only_blanks_left() const { return rest_.find_first_not_of(" \t\r\n") == rest_.npos; }
   std::string_view rest() const { return rest_; }
   uint64_t offset() const { return offset_; }
 

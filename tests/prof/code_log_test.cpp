@@ -58,6 +58,15 @@ TEST(CodeLog, ACutInsideARecordIsNoticedAndKeepsTheRecordsBefore) {
   EXPECT_EQ(read_perf_map(InputFile("f", "1 2 a\n3 4")).truncation, "f: truncated in line 2");
 }
 
+TEST(CodeLog, ANewlineAfterAWholeLogIsNoCut) {
+  const std::string v8 = V8LogBuilder().create("a", 1).bytes + "\n";
+  const std::string dump = JitdumpBuilder().load(1, "a", 1).bytes + "\r\n";
+  for (const CodeLog& log : {read_v8_log(InputFile("f", v8)), read_jitdump(InputFile("f", dump))}) {
+    EXPECT_EQ(log.truncation, "");
+    EXPECT_EQ(log.changes.size(), 1U);
+  }
+}
+
 TEST(CodeLog, NamesWhatIsWrongWithAFile) {
   const auto error = [](auto read, const std::string& bytes) {
     return error_of([&] { read(InputFile("f", bytes)); });
