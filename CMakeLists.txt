@@ -29,6 +29,7 @@ find_package(CLI11 REQUIRED)
 find_path(UTF8CPP_INCLUDE_DIR utf8cpp/utf8.h REQUIRED)
 include(cmake/Folders.cmake)
 include(cmake/Jdk.cmake)
+include(cmake/BuildBeforeInstall.cmake)
 
 add_subdirectory(support)
 add_subdirectory(profile)

@@ -16,6 +16,7 @@ if(NOT CMAKE_CROSSCOMPILING)
     COMMAND gzip -9nf ${man_page}
     DEPENDS deoptcheck ${DEOPTCHECK_SHARE_DIR}/deoptcheck.1.in)
   add_custom_target(man_page ALL DEPENDS ${man_page}.gz)
+  add_dependencies(installed_parts man_page)
   install(FILES ${man_page}.gz DESTINATION share/man/man1)
 endif()
 install(FILES runner/data/completion/deoptcheck.bash
