@@ -2,6 +2,7 @@
 #include <cstdio>
 
 #include "runner/commands/commands.h"
+#include "support/standard_streams.h"
 #include "support/text.h"
 
 namespace deoptcheck::runner {
@@ -42,10 +43,15 @@ int dispatch(int argc, char** argv) {
 }  // namespace deoptcheck::runner
 
 int main(int argc, char** argv) {
+  deoptcheck::prepare_standard_streams();
+  int status = 0;
   try {
-    return deoptcheck::runner::dispatch(argc, argv);
+    status = deoptcheck::runner::dispatch(argc, argv);
+    deoptcheck::finish_stdout();
+    return status;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "deoptcheck: %s\n", deoptcheck::printable(error.what()).c_str());
-    return deoptcheck::runner::kBadInput;
+    // A red gate stays red when its console is lost.
+    return status != 0 ? status : deoptcheck::runner::kBadInput;
   }
 }

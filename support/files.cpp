@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
-#include <sys/xattr.h>
 
 #include <array>
 #include <atomic>
@@ -13,6 +12,7 @@
 #include <csignal>
 
 #include "support/error.h"
+#include "support/file_access.h"
 
 namespace deoptcheck {
 namespace {
@@ -76,23 +76,6 @@ Fd open_nameless(const fs::path& directory) {
   fd.reset(::open(name.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
   if (fd) ::unlink(name.c_str());
   return fd;
-}
-
-// Errors are ignored, since file systems such as FAT have neither owners nor modes.
-void copy_access(const fs::path& from, const Fd& to) {
-  struct stat old {};
-  if (::stat(from.c_str(), &old) != 0) return;
-  const bool keeps_group = ::fchown(to.get(), old.st_uid, old.st_gid) == 0 ||
-                           ::fchown(to.get(), static_cast<uid_t>(-1), old.st_gid) == 0;
-  constexpr const char* kAccessList = "system.posix_acl_access";
-  std::array<char, kChunkBytes> list;
-  const ssize_t size = ::getxattr(from.c_str(), kAccessList, list.data(), list.size());
-  if (size < 0 || ::fsetxattr(to.get(), kAccessList, list.data(), size, 0) != 0) {
-    ::fremovexattr(to.get(), kAccessList);
-  }
-  // Another group gets no more than everybody had.
-  const mode_t withheld = keeps_group ? 0 : S_IRWXG & ~(old.st_mode << 3);
-  ::fchmod(to.get(), old.st_mode & ACCESSPERMS & ~withheld);
 }
 
 bool give_name(const Fd& nameless, const fs::path& name) {

@@ -4,6 +4,7 @@
 #include "runner/manual/completion.h"
 #include "runner/manual/man_page.h"
 #include "support/layout.h"
+#include "support/standard_streams.h"
 
 namespace deoptcheck::runner {
 namespace {
@@ -14,7 +15,8 @@ std::string installed_text(const std::string& name) {
 
 Action printing(std::function<std::string()> text) {
   return [text = std::move(text)] {
-    return std::fputs(text().c_str(), stdout) >= 0 && std::fflush(stdout) == 0 ? 0 : 2;
+    write_to_stdout(text());
+    return 0;
   };
 }
 

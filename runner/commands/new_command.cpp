@@ -5,6 +5,8 @@
 #include "runner/commands/report_flags.h"
 #include "support/error.h"
 #include "support/layout.h"
+#include "support/move_entries.h"
+#include "support/temp_chain.h"
 
 namespace deoptcheck::runner {
 namespace {
@@ -17,11 +19,16 @@ int make_case(const fs::path& directory) {
   const fs::path model = Layout::of_this_program().data("new-case");
   const std::vector<fs::path> files = files_below(model, {});
   if (files.empty()) throw InputError(model.string() + ": is missing from this installation");
+  make_directory(directory);
+  const TempDirectory drafts(".deoptcheck-new-", {directory});
   for (const fs::path& file : files) {
-    const fs::path copy = directory / file.lexically_relative(model);
+    const fs::path copy = drafts.path() / file.lexically_relative(model);
     make_directory(copy.parent_path());
     write_file(copy, read_file(file, kMiB));
-    fmt::print("wrote {}\n", printable(copy.string()));
+  }
+  move_entries(drafts.path(), directory, "case.json");
+  for (const fs::path& file : files) {
+    fmt::print("wrote {}\n", printable((directory / file.lexically_relative(model)).string()));
   }
   const fs::path argument = directory.string().starts_with('-') ? "." / directory : directory;
   fmt::print("run it: {} run {}\n", own_command(), printable(shell_quote(argument.string())));

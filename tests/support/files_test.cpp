@@ -5,6 +5,7 @@
 
 #include <csignal>
 
+#include "support/move_entries.h"
 #include "support/temp_chain.h"
 #include "testing/testing.h"
 
@@ -54,6 +55,17 @@ TEST(Files, ARewrittenFileKeepsItsModeWhateverTheUmask) {
     EXPECT_EQ(fs::status(box / "real").permissions(), fs::perms(mode));
   }
   ::umask(umask_before);
+}
+
+TEST(Files, AMovedDraftTakesTheModeOfTheFileThatItReplaces) {
+  const Sandbox box;
+  fs::permissions(box.write("kept/a", "old"), fs::perms(0604));
+  box.write("kept/other", "mine");
+  box.write("drafts/a", "new");
+  box.write("drafts/b/c", "new");
+  move_entries(box / "drafts", box / "kept", "a");
+  EXPECT_EQ(fs::status(box / "kept/a").permissions(), fs::perms(0604));
+  EXPECT_EQ(box.read("kept/a") + box.read("kept/b/c") + box.read("kept/other"), "newnewmine");
 }
 
 TEST(Files, ARewrittenFileKeepsItsOwner) {
