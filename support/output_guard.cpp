@@ -11,6 +11,7 @@
 
 #include "support/error.h"
 #include "support/precious_files.h"
+#include "support/text.h"
 
 namespace deoptcheck {
 namespace {
@@ -66,6 +67,21 @@ std::string head_of(const fs::path& file) {
 
 OutputGuard& OutputGuard::reads(const fs::path& input) {
   if (!input.empty()) inputs_.push_back(input);
+  return *this;
+}
+
+OutputGuard& OutputGuard::reads_files_of(const std::vector<std::string>& command) {
+  const auto reads_file = [&](const fs::path& path) {
+    std::error_code no_file;
+    if (fs::is_regular_file(path, no_file)) reads(path);
+  };
+  reads_file("/dev/stdin");
+  for (const std::string_view word : command) {
+    reads_file(word);
+    // As in @arguments and -Dkey=first:second.
+    const std::string_view value = word.substr(word.find_first_of("@=") + 1);
+    for (const std::string_view part : split(value, ':')) reads_file(part);
+  }
   return *this;
 }
 

@@ -8,7 +8,7 @@
 namespace deoptcheck {
 
 // What an output holds, which decides what it may replace.
-enum class OutputFormat { kJson, kMethodTrace, kOther };
+enum class OutputFormat { kJson, kMethodTrace, kPerfRecording, kHprofText, kOther };
 
 // Keeps a command from writing over what it reads, or over a file that was named by a slip. A
 // command tells it every path, in any order, and calls check() before it changes anything.
@@ -17,6 +17,8 @@ class OutputGuard {
  public:
   // A file, or a directory with all that is below it.
   OutputGuard& reads(const fs::path& input);
+  // The files that a command line names, alone or in a class path, and the one on its stdin.
+  OutputGuard& reads_files_of(const std::vector<std::string>& command);
   // `flag` names the output in errors.
   OutputGuard& writes(std::string flag, const fs::path& file,
                       OutputFormat format = OutputFormat::kOther);

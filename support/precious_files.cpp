@@ -8,6 +8,7 @@
 namespace deoptcheck {
 namespace {
 
+using namespace std::string_view_literals;
 using Words = std::initializer_list<std::string_view>;
 
 bool is_one_of(std::string_view text, Words words) {
@@ -20,25 +21,43 @@ bool starts_with_one_of(std::string_view text, Words words) {
 
 std::string_view kind_by_name(const fs::path& file) {
   const std::string extension = lowercase(file.extension().string());
-  if (is_one_of(extension, {".java", ".smali", ".j", ".jasm", ".jcod", ".kt", ".scala", ".groovy",
-                            ".c", ".cc", ".cpp", ".h", ".js", ".mjs", ".py", ".sh", ".feature"})) {
+  const std::string name = file.filename().string();
+  if (is_one_of(extension, {".java", ".smali", ".j", ".jasm", ".jcod", ".kt", ".kts", ".scala",
+                            ".groovy", ".clj", ".feature"}) ||
+      is_one_of(extension, {".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".s", ".ad", ".rs",
+                            ".go", ".js", ".cjs", ".mjs", ".ts", ".py", ".sh"})) {
     return "a source file";
   }
+  if (is_one_of(extension, {".gradle", ".cmake", ".mk", ".gmk", ".bp"}) ||
+      is_one_of(name, {"pom.xml", "build.xml", "Makefile", "CMakeLists.txt", "package.json"})) {
+    return "a build file";
+  }
   if (is_one_of(extension, {".jar", ".class", ".dex", ".apk"})) return "a program";
-  if (is_one_of(file.filename().string(),
+  if (is_one_of(extension, {".ll", ".map"})) return "a log of generated code";
+  if (is_one_of(name,
                 {"case.json", "info.txt", "expected.txt", "expected-stdout.txt",
-                 "expected-stderr.txt", "knownfailures.json"})) {
+                 "expected-stderr.txt", "knownfailures.json", "TEST.ROOT", "TEST.properties"})) {
     return "a part of a test";
   }
   return {};
 }
 
-std::string_view kind_by_content(std::string_view head, OutputFormat format) {
+std::string_view kind_by_content(const fs::path& file, std::string_view head, OutputFormat format) {
   if (starts_with_one_of(head, {"\177ELF", "\xCA\xFE\xBA\xBE", "PK\3\4", "dex\n", "#!"})) {
     return "a program";
   }
-  if (starts_with_one_of(head, {"PERFILE2", "DTiJ"})) return "a recording";
-  if (starts_with_one_of(head, {"*version", "SLOW"})) {
+  if (head.starts_with("PERFILE2")) {
+    return format == OutputFormat::kPerfRecording ? "" : "a recording";
+  }
+  if (starts_with_one_of(head, {"JAVA PROFILE 1.0.1\0"sv, "JAVA PROFILE 1.0.2\0"sv,
+                                "JAVA PROFILE 1.0.3\0"sv, "FLR\0"sv, "SIMPLEPERF"})) {
+    return "a recording";
+  }
+  if (starts_with_one_of(head, {"JAVA PROFILE", "THREAD START (obj="})) {
+    return format == OutputFormat::kHprofText ? "" : "an hprof report";
+  }
+  if (head.starts_with("DTiJ")) return "a log of generated code";
+  if (starts_with_one_of(head, {"*version", "SLOW"}) || file.string().ends_with(".trace.gz")) {
     return format == OutputFormat::kMethodTrace ? "" : "a method trace";
   }
   const size_t start = head.find_first_not_of("\xEF\xBB\xBF \t\r\n");
@@ -54,7 +73,7 @@ std::string_view kind_by_content(std::string_view head, OutputFormat format) {
 
 std::string_view precious_kind(const fs::path& file, std::string_view head, OutputFormat format) {
   const std::string_view kind = kind_by_name(file);
-  return kind.empty() ? kind_by_content(head, format) : kind;
+  return kind.empty() ? kind_by_content(file, head, format) : kind;
 }
 
 bool is_report(std::string_view head) {

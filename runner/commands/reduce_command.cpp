@@ -6,6 +6,7 @@
 #include "runner/commands/report_flags.h"
 #include "runner/gate/interrupt.h"
 #include "support/error.h"
+#include "support/output_guard.h"
 #include "support/text.h"
 
 namespace deoptcheck::runner {
@@ -29,7 +30,9 @@ CaseLocation only_case(const std::vector<CaseLocation>& cases) {
 }
 
 // The reducer replaces what is there, so that must not be someone's own case.
-void require_empty(const fs::path& out) {
+void claim_output(const fuzz::ReductionTask& task) {
+  const fs::path& out = task.out;
+  OutputGuard().reads(task.location.path).clears("--out", out).check();
   make_directory(out);
   if (!fs::is_empty(out)) throw InputError(out.string() + ": --out must be empty or new");
 }
@@ -55,7 +58,7 @@ int reduce_case(ReduceFlags& flags) {
   task.settings = flags.vms.settings();
   task.selection = flags.plan.selection();
   task.report = show_line;
-  require_empty(task.out);
+  claim_output(task);
   catch_interrupts();
   try {
     const std::optional<fuzz::Reduction> reduction = fuzz::reduce(layout, task);

@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "support/error.h"
+#include "support/standard_streams.h"
 #include "support/text.h"
 
 namespace deoptcheck::runner {
@@ -31,20 +31,20 @@ std::unique_ptr<profile::ProfileFile> TraceInput::open() const {
     clock = clock_ == "cpu" ? profile::TraceClock::kCpu : profile::TraceClock::kWall;
   }
   auto file = std::make_unique<profile::ProfileFile>(path_, clock, profile::ThreadFilter(threads_));
-  for (const std::string& warning : file->warnings()) {
-    std::fprintf(stderr, "deoptcheck: warning: %s: %s\n", printable(path_).c_str(),
-                 warning.c_str());
-  }
+  print_trace_warnings(path_, file->warnings());
   return file;
+}
+
+void print_trace_warnings(const std::string& path, const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) {
+    std::fprintf(stderr, "deoptcheck: warning: %s: %s\n", printable(path).c_str(), warning.c_str());
+  }
 }
 
 void write_trace_output(const std::string& path,
                         const std::function<void(const profile::Sink&)>& write) {
   if (path == "-") {
-    write([](std::string_view bytes) { std::fwrite(bytes.data(), 1, bytes.size(), stdout); });
-    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-      throw InputError("cannot write to standard output: " + describe_errno(errno));
-    }
+    write(write_to_stdout);
     return;
   }
   AtomicFile file(path);

@@ -29,6 +29,8 @@ class TraceInput {
   std::vector<std::string> threads_;
 };
 
+void print_trace_warnings(const std::string& path, const std::vector<std::string>& warnings);
+
 // Runs `write` into a file that appears whole or not at all, or into stdout if the path is "-".
 void write_trace_output(const std::string& path,
                         const std::function<void(const profile::Sink&)>& write);

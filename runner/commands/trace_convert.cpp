@@ -2,7 +2,7 @@
 
 #include "profile/trace/conversions.h"
 #include "runner/commands/trace_commands.h"
-#include "support/error.h"
+#include "support/output_guard.h"
 
 namespace deoptcheck::runner {
 namespace {
@@ -13,19 +13,24 @@ struct TraceConvertOptions {
   std::string output;
 };
 
+OutputFormat output_format(const std::string& conversion) {
+  if (conversion == "chrome") return OutputFormat::kJson;
+  return conversion.starts_with("hprof") ? OutputFormat::kHprofText : OutputFormat::kOther;
+}
+
 int convert_trace(const TraceConvertOptions& options) {
-  if (options.output != "-") {
-    std::error_code ignored;
-    if (fs::equivalent(options.input.path(), options.output, ignored)) {
-      throw InputError(options.output + ": the output would replace the input");
-    }
-    require_writable(options.output);
-  }
+  OutputGuard()
+      .reads(options.input.path())
+      .reads(options.input.path() + ".sec")
+      .writes("-o", options.output == "-" ? "/dev/stdout" : options.output,
+              output_format(options.format))
+      .check();
   const auto file = options.input.open();
   const profile::Conversion& conversion =
       *std::ranges::find(profile::conversions(), options.format, &profile::Conversion::format);
-  write_trace_output(options.output,
-                     [&](const profile::Sink& out) { conversion.write(*file, out); });
+  write_trace_output(options.output, [&](const profile::Sink& out) {
+    conversion.write(*file, out);
+  });
   return 0;
 }
 

@@ -11,6 +11,7 @@
 #include "runner/commands/trace_commands.h"
 #include "support/error.h"
 #include "support/layout.h"
+#include "support/output_guard.h"
 #include "support/process.h"
 #include "support/temp_chain.h"
 #include "support/text.h"
@@ -33,9 +34,7 @@ struct TraceRecordOptions {
 // Where the VMs write. It is beside the output if it can be, since /tmp may be small.
 std::vector<fs::path> places_for_drafts(const fs::path& output) {
   std::vector<fs::path> chain = temp_chain();
-  if (!fs::exists(output) || fs::is_regular_file(output)) {
-    chain.insert(chain.begin(), fs::weakly_canonical(fs::absolute(output)).parent_path());
-  }
+  if (!is_stream(output)) chain.insert(chain.begin(), link_target(output).parent_path());
   return chain;
 }
 
@@ -133,7 +132,15 @@ void write_plain(profile::InputFile& input, const profile::TraceInfo& info,
   });
 }
 
+void guard_trace(const TraceRecordOptions& options, const std::string& path) {
+  OutputGuard()
+      .reads_files_of(options.command)
+      .writes("-o", path, OutputFormat::kMethodTrace)
+      .check();
+}
+
 void save_trace(const TraceRecordOptions& options, const fs::path& draft, const std::string& path) {
+  guard_trace(options, path);
   profile::InputFile input(draft);
   const profile::TraceInfo info = profile::read_trace(input, [](auto /*events*/) {});
   input.rewind();
@@ -149,12 +156,9 @@ void save_trace(const TraceRecordOptions& options, const fs::path& draft, const 
   }
   out.commit();
 
-  const std::string name = printable(path);
-  for (const std::string& warning : info.warnings) {
-    fmt::print(stderr, "deoptcheck: warning: {}: {}\n", name, warning);
-  }
+  print_trace_warnings(path, info.warnings);
   fmt::print(stderr, "deoptcheck: wrote {} records; read them with: deoptcheck trace show {}\n",
-             info.records, shell_quote(name));
+             info.records, shell_quote(printable(path)));
 }
 
 // A full disk has no room for a second copy, but the draft is a trace too.
@@ -163,8 +167,11 @@ void save_or_keep_draft(const TraceRecordOptions& options, const fs::path& draft
   try {
     save_trace(options, draft, path);
   } catch (const InputError& error) {
-    if (fs::exists(path) && !fs::is_regular_file(path)) throw;
-    const std::string kept = path + ".partial";
+    if (is_stream(path)) throw;
+    std::string kept = path + ".partial";
+    for (int number = 2; is_present(kept); ++number) {
+      kept = fmt::format("{}.partial{}", path, number);
+    }
     std::error_code failed;
     fs::rename(draft, kept, failed);
     if (failed) throw;
@@ -173,7 +180,8 @@ void save_or_keep_draft(const TraceRecordOptions& options, const fs::path& draft
 }
 
 int record_trace(const TraceRecordOptions& options) {
-  require_writable(options.output);
+  if (options.output.empty()) throw InputError("-o needs the name of a file");
+  guard_trace(options, options.output);
   const TempDirectory drafts(".deoptcheck-record-", places_for_drafts(options.output));
   const ExitStatus status = run_recorded(recorded_command(options, drafts.path()));
 

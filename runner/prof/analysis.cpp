@@ -13,6 +13,7 @@
 #include "profile/hprof/hprof_writer.h"
 #include "runner/prof/reports.h"
 #include "support/error.h"
+#include "support/standard_streams.h"
 #include "support/text.h"
 
 namespace deoptcheck::runner::prof {
@@ -21,17 +22,25 @@ namespace {
 namespace code = profile::code;
 using code::InputFile;
 
+// A pipe that nobody named would never be written to.
+bool is_found(const fs::path& path) {
+  if (is_stream(path)) {
+    throw InputError(path.string() + ": is a pipe or a device, not a regular file");
+  }
+  return is_present(path);
+}
+
 // V8 adds ".ll" to the name of its text log. Either name will do.
 std::optional<fs::path> locate_v8_log(const Inputs& inputs) {
   if (inputs.v8_log) {
     const fs::path& named = *inputs.v8_log;
     const fs::path extended = named.string() + ".ll";
-    if (is_present(extended)) return extended;
+    if (is_found(extended)) return extended;
     return is_present(named) || named.extension() == ".ll" ? named : extended;
   }
   if (!inputs.seek_v8_log || !inputs.jitdumps.empty() || !inputs.perf_maps.empty()) return {};
   for (const fs::path& directory : {inputs.trace.parent_path(), fs::path()}) {
-    if (is_present(directory / "v8.log.ll")) return directory / "v8.log.ll";
+    if (is_found(directory / "v8.log.ll")) return directory / "v8.log.ll";
   }
   return {};
 }
@@ -61,7 +70,7 @@ std::vector<code::CodeLog> read_code_logs(const Inputs& inputs) {
 std::optional<InputFile> open_kallsyms(const Inputs& inputs) {
   if (inputs.kallsyms) return InputFile(*inputs.kallsyms);
   const fs::path path = inputs.host_root + "/proc/kallsyms";
-  if (!inputs.kernel || !is_present(path)) return {};
+  if (!inputs.kernel || !is_found(path)) return {};
   return InputFile(path);
 }
 
@@ -80,16 +89,40 @@ std::string checked_host_root(std::string root) {
   return root;
 }
 
-template <typename Profile>
-void export_to(const fs::path& path, const Profile& content,
-               void (*write)(const Profile&, const profile::Sink&)) {
+template <typename Write>
+void export_to(const fs::path& path, Write write) {
   if (path.empty()) return;
   AtomicFile file(path);
-  write(content, [&](std::string_view bytes) { file.write(bytes); });
+  write([&](std::string_view bytes) { file.write(bytes); });
   file.commit();
 }
 
-void write_to_stdout(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
+void print_warnings(const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) {
+    fmt::print(stderr, "deoptcheck: warning: {}\n", printable(warning));
+  }
+}
+
+void export_stacks(const profile::StackProfile& stacks, const Outputs& outputs) {
+  using profile::Sink;
+  export_to(outputs.folded, [&](const Sink& out) { write_folded(stacks, out); });
+  export_to(outputs.pprof, [&](const Sink& out) { write_pprof(stacks, out); });
+  export_to(outputs.hprof, [&](const Sink& out) { write_hprof(stacks, out); });
+  export_to(outputs.html, [&](const Sink& out) { write_html(stacks, out); });
+}
+
+void guard_inputs(const Inputs& inputs, const fs::path& recording, const Outputs& outputs) {
+  OutputGuard guard = outputs.guard();
+  guard.reads(recording).reads(outputs.objdump);
+  for (const auto& file :
+       {inputs.v8_log, locate_v8_log(inputs), inputs.snapshot_log, inputs.kallsyms}) {
+    if (file) guard.reads(*file);
+  }
+  for (const fs::path& file : inputs.jitdumps) guard.reads(file);
+  for (const fs::path& file : inputs.perf_maps) guard.reads(file);
+  if (inputs.kernel) guard.reads(inputs.host_root + "/proc/kallsyms");
+  guard.check();
+}
 
 }  // namespace
 
@@ -97,16 +130,20 @@ bool Outputs::needs_stacks() const {
   return dot || !folded.empty() || !pprof.empty() || !hprof.empty() || !html.empty();
 }
 
-void Outputs::require_writable() const {
-  for (const fs::path& path : {json, folded, pprof, hprof, html}) {
-    if (!path.empty()) deoptcheck::require_writable(path);
-  }
+OutputGuard Outputs::guard() const {
+  return OutputGuard()
+      .writes("--json", json, OutputFormat::kJson)
+      .writes("--folded", folded)
+      .writes("--pprof", pprof)
+      .writes("--hprof", hprof, OutputFormat::kHprofText)
+      .writes("--html", html);
 }
 
 void analyze(const Inputs& inputs, const Outputs& outputs) {
-  outputs.require_writable();
+  const fs::path path = inputs.trace == "-" ? "/dev/stdin" : inputs.trace;
+  guard_inputs(inputs, path, outputs);
   const Disassembler disassembler(outputs.objdump);
-  const InputFile recording(inputs.trace == "-" ? "/dev/stdin" : inputs.trace);
+  const InputFile recording(path);
   const code::TickProfile ticks =
       code::attribute_ticks(recording, {.host_root = checked_host_root(inputs.host_root),
                                         .gc_marker = inputs.gc_marker,
@@ -120,24 +157,14 @@ void analyze(const Inputs& inputs, const Outputs& outputs) {
                                         .allow_truncated = inputs.allow_truncated,
                                         .keep_bodies = outputs.disassemble_top > 0,
                                         .keep_stacks = outputs.needs_stacks()});
-  for (const std::string& warning : ticks.warnings) {
-    fmt::print(stderr, "deoptcheck: warning: {}\n", printable(warning));
-  }
+  print_warnings(ticks.warnings);
 
-  export_to(outputs.json, ticks, write_json_report);
-  if (ticks.stacks) {
-    export_to(outputs.folded, *ticks.stacks, profile::write_folded);
-    export_to(outputs.pprof, *ticks.stacks, profile::write_pprof);
-    export_to(outputs.hprof, *ticks.stacks, profile::write_hprof);
-    export_to(outputs.html, *ticks.stacks, profile::write_html);
-  }
+  export_to(outputs.json, [&](const profile::Sink& out) { write_json_report(ticks, out); });
+  if (ticks.stacks) export_stacks(*ticks.stacks, outputs);
   if (outputs.dot && ticks.stacks) {
     write_call_graph(*ticks.stacks, write_to_stdout);
   } else {
     write_text_report(ticks, recording.name(), outputs, disassembler, write_to_stdout);
-  }
-  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-    throw InputError("cannot write the report: " + describe_errno(errno));
   }
 }
 

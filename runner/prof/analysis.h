@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "support/files.h"
+#include "support/output_guard.h"
 
 namespace deoptcheck::runner::prof {
 
@@ -42,7 +42,8 @@ struct Outputs {
   fs::path html = {};
 
   bool needs_stacks() const;
-  void require_writable() const;
+  // A guard that knows these files.
+  OutputGuard guard() const;
 };
 
 // Reads a recording, prints the report and writes the files. Throws InputError.

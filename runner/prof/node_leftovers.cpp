@@ -25,6 +25,7 @@ std::set<std::pair<uint32_t, fs::path>> jitdumps_mapped_in(const fs::path& recor
 }
 
 bool is_perf_map_of_v8(const fs::path& path) {
+  if (is_stream(path)) return false;
   try {
     const auto log = profile::code::read_perf_map(InputFile(path));
     return profile::code::is_v8_name(log.changes.front().name);

@@ -10,6 +10,7 @@
 #include "runner/prof/node_leftovers.h"
 #include "support/error.h"
 #include "support/layout.h"
+#include "support/move_entries.h"
 #include "support/temp_chain.h"
 #include "support/text.h"
 
@@ -58,14 +59,16 @@ std::vector<std::string> code_logging_environment(const Session& session,
           extended_variable("NODE_OPTIONS", ' ', node)};
 }
 
-// An earlier recording must not pass for this one if perf fails.
-fs::path prepare_directory(const fs::path& directory) {
-  std::error_code error;
-  fs::create_directories(directory, error);
-  if (!error) fs::remove(directory / "perf.data", error);
-  if (error) throw InputError(fmt::format("{}: {}", directory.string(), error.message()));
-  require_writable(directory / "perf.data");
-  return fs::absolute(directory);
+// Beside where the files are to be kept, so that they can be moved there once they are whole.
+std::vector<fs::path> places_for_recording(const Session& session) {
+  OutputGuard guard = session.outputs.guard();
+  guard.reads_files_of(session.command);
+  if (!session.directory.empty()) {
+    make_directory(session.directory);
+    guard.writes("-o", session.directory / "perf.data", OutputFormat::kPerfRecording);
+  }
+  guard.check();
+  return session.directory.empty() ? temp_chain() : std::vector{session.directory};
 }
 
 std::vector<uint32_t> pids_with_jitdumps(const fs::path& directory) {
@@ -81,23 +84,24 @@ std::vector<uint32_t> pids_with_jitdumps(const fs::path& directory) {
 using EnvironmentFor = std::function<std::vector<std::string>(const fs::path& directory)>;
 
 int record_and_report(const Session& session, const EnvironmentFor& environment_for) {
-  session.outputs.require_writable();
-  std::optional<TempDirectory> scratch;
-  const fs::path directory = prepare_directory(
-      session.directory.empty() ? scratch.emplace("deoptcheck-prof-").path() : session.directory);
-  const fs::path recording = directory / "perf.data";
+  const TempDirectory drafts(".deoptcheck-prof-", places_for_recording(session));
   const ExitStatus status =
-      record_with_perf({.argv = session.command, .set_environment = environment_for(directory)},
-                       session.sampling, recording);
+      record_with_perf({.argv = session.command, .set_environment = environment_for(drafts.path())},
+                       session.sampling, drafts.path() / "perf.data");
+  const std::vector<uint32_t> pids =
+      session.counts_only_vms ? pids_with_jitdumps(drafts.path()) : std::vector<uint32_t>();
+  if (!session.directory.empty()) move_entries(drafts.path(), session.directory, "perf.data");
+  const fs::path directory =
+      session.directory.empty() ? drafts.path() : fs::absolute(session.directory);
+  const fs::path recording = directory / "perf.data";
   try {
     if (!picks_v8_logs(session.command)) collect_node_leftovers(recording, directory);
-    analyze(
-        {.trace = recording,
-         .seek_v8_log = false,
-         .pids = session.counts_only_vms ? pids_with_jitdumps(directory) : std::vector<uint32_t>(),
-         .kernel = session.sampling.kernel,
-         .allow_truncated = true},
-        session.outputs);
+    analyze({.trace = recording,
+             .seek_v8_log = false,
+             .pids = pids,
+             .kernel = session.sampling.kernel,
+             .allow_truncated = true},
+            session.outputs);
   } catch (const InputError& error) {
     // The command's own failure is the greater news.
     if (status.ok()) throw;

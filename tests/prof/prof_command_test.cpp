@@ -1,3 +1,5 @@
+#include <sys/stat.h>
+
 #include <nlohmann/json.hpp>
 
 #include "prof/helpers.h"
@@ -42,6 +44,26 @@ TEST_F(ProfCommand, QuietPrintsTheTwoTablesOfLlProf) {
               "Ticks per library:\n"
               "        40 100.0% //anon\n");
   }
+}
+
+TEST_F(ProfCommand, NoOutputReplacesAnInputOrAnotherOutput) {
+  const std::string symbols = sandbox_.write("symbols", "0 T start\n");
+  for (const char* flag : {"--json", "--folded", "--pprof", "--hprof", "--html"}) {
+    for (const char* input : {"perf.data", "a.log.ll", "symbols"}) {
+      EXPECT_THAT(prof({"--kallsyms", symbols, flag, sandbox_ / input}).text,
+                  HasSubstr("is also an input"));
+    }
+  }
+  EXPECT_THAT(prof({"--json", sandbox_ / "x", "--html", sandbox_ / "./x"}).text,
+              HasSubstr("named by both"));
+  EXPECT_THAT(run_deoptcheck({"prof", "record", "--json", symbols, "--", "cat", symbols}).text,
+              HasSubstr("is also an input"));
+}
+
+TEST_F(ProfCommand, APipeThatWasNotNamedIsRefused) {
+  ASSERT_EQ(::mkfifo((sandbox_ / "v8.log.ll").c_str(), 0600), 0);
+  EXPECT_THAT(run_deoptcheck({"prof", "--trace", sandbox_ / "perf.data"}).text,
+              HasSubstr("v8.log.ll: is a pipe"));
 }
 
 TEST_F(ProfCommand, TheFullReportSplitsTimeByTier) {

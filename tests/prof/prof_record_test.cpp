@@ -21,6 +21,8 @@ TEST(ProfRecord, AnOldRecordingDoesNotHideAMockPerfThatFails) {
                      {"PATH=" + sandbox.path().string()});
   EXPECT_EQ(output.status.code, 2);
   EXPECT_THAT(output.text, HasSubstr("perf exited with status 1 and recorded nothing"));
+  EXPECT_EQ(sandbox.read("out/perf.data"), RecordingBuilder().sample(1, 1).as_file());
+  EXPECT_EQ(std::distance(fs::directory_iterator(sandbox / "out"), {}), 1);
 }
 
 TEST(ProfRecord, AdviceFitsTheReasonForARefusal) {
@@ -97,6 +99,23 @@ TEST_F(WithRealPerf, ARunIsProfiledAndKeepsTheGatesVerdict) {
   EXPECT_THAT(green.text, HasSubstr("Ticks per tier:"));
   EXPECT_THAT(green.text, Not(HasSubstr("bin/deoptcheck\n")));
   EXPECT_EQ(run("5").status.code, 1);
+}
+
+TEST_F(WithRealPerf, AKilledRecordingLeavesNoProcessAndKeepsTheEarlierOne) {
+  sandbox_.write("out/perf.data", "PERFILE2 earlier");
+  const std::string script = R"(cd "$1"
+      "$0" prof record -o out -- sh -c 'echo $$ >pid; exec sleep 60' & job=$!
+      until [ -s pid ]; do sleep 0.01; done
+      kill -9 $job)";
+  ASSERT_TRUE(run_command({{"sh", "-c", script, program(), sandbox_.path()}}).status.ok());
+  const fs::path process = "/proc/" + std::to_string(std::stoi(sandbox_.read("pid")));
+  const auto is_clean = [&] {
+    return !is_present(process / "cwd") &&
+           std::distance(fs::directory_iterator(sandbox_ / "out"), {}) == 1;
+  };
+  for (int tries = 0; tries < 3000 && !is_clean(); ++tries) ::usleep(10000);
+  EXPECT_TRUE(is_clean());
+  EXPECT_EQ(sandbox_.read("out/perf.data"), "PERFILE2 earlier");
 }
 
 TEST_F(WithRealPerf, PassesOnHowTheCommandEnded) {

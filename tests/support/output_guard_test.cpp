@@ -50,10 +50,17 @@ TEST(OutputGuard, LetsAReportBeWrittenAgainBesideItsCase) {
 TEST(OutputGuard, KeepsWhatWasNamedByASlip) {
   const Sandbox box;
   const std::vector<std::pair<std::string, std::string>> files = {
-      {"A.java", "class A {}"}, {"B.JAVA", ""},
-      {"app.jar", "?"},         {"case.json", "{}"},
-      {"run", "#!/bin/sh"},     {"perf.data", "PERFILE2"},
-      {"a", "*version\n3"},     {"known", "\xEF\xBB\xBF{\r\n \"knownFailures\": []}"}};
+      {"pom.xml", "<project/>"},
+      {"heap", std::string("JAVA PROFILE 1.0.2\0", 19)},
+      {"java.hprof.txt", "JAVA PROFILE 1.0.1, created"},
+      {"A.java", "class A {}"},
+      {"B.JAVA", ""},
+      {"app.jar", "?"},
+      {"case.json", "{}"},
+      {"run", "#!/bin/sh"},
+      {"perf.data", "PERFILE2"},
+      {"a", "*version\n3"},
+      {"known", "\xEF\xBB\xBF{\r\n \"knownFailures\": []}"}};
   for (const auto& [name, content] : files) {
     EXPECT_THAT(writing(box.write(name, content), {}, OutputFormat::kJson),
                 HasSubstr(name + ": is a"));
@@ -67,6 +74,8 @@ TEST(OutputGuard, ReplacesResultsAndTracesOnlyWithTheirLike) {
   EXPECT_THAT(writing(box.write("r.json", "{}")), HasSubstr("is a JSON file"));
   EXPECT_EQ(writing(box / "r.json", {}, OutputFormat::kJson), kAllowed);
   EXPECT_EQ(writing(box.write("t", "SLOW"), {}, OutputFormat::kMethodTrace), kAllowed);
+  EXPECT_EQ(writing(box.write("p", "PERFILE2"), {}, OutputFormat::kPerfRecording), kAllowed);
+  EXPECT_EQ(writing(box.write("h", "JAVA PROFILE 1.0.1,"), {}, OutputFormat::kHprofText), kAllowed);
 }
 
 TEST(OutputGuard, RefusesOneFileForTwoOutputsButNotOneStream) {

@@ -103,6 +103,50 @@ TEST_F(TraceCommand, APipeDoesForTheFlatProfileOnly) {
               HasSubstr("not a pipe"));
 }
 
+TEST_F(TraceCommand, MicrosecondPacketsAreShownAndConvertedInTheirUnit) {
+  trace_.packets = Packets::kAndroid15Qpr;
+  write_file(path_, trace_.encode(Layout::k5));
+  EXPECT_THAT(show().text, HasSubstr("total: 100.000 microseconds"));
+  EXPECT_EQ(convert("folded", "-").text, "main;p.T.a 25000\nmain;p.T.a;p.T.b 75000\n");
+  EXPECT_THAT(shell(R"(cat "$1" | "$0" trace show /dev/stdin)").text, HasSubstr("not a pipe"));
+}
+
+TEST_F(TraceCommand, NoOutputReplacesATraceOrASource) {
+  const std::string other = sandbox_.write("other.trace", trace_.encode());
+  EXPECT_THAT(convert("pprof", other).text, HasSubstr("is a method trace"));
+  EXPECT_THAT(convert("chrome", sandbox_.write("A.java", "class A {}")).text,
+              HasSubstr("is a source file"));
+  EXPECT_THAT(shell(R"("$0" trace convert "$1" --to folded -o - >>"$1")").text,
+              HasSubstr("is also an input"));
+  const std::string data = sandbox_.write("data", "mine");
+  for (const std::string& word : {data, "@" + data, "-Dfiles=a:" + data}) {
+    EXPECT_THAT(run_deoptcheck({"trace", "record", "-o", data, "--", "true", word}).text,
+                HasSubstr("is also an input"));
+  }
+  EXPECT_EQ(sandbox_.read("t.trace"), trace_.encode());
+}
+
+TEST_F(TraceCommand, AConversionThatIsWrittenAgainStaysPrivate) {
+  for (const char* format : {"html", "chrome", "folded", "pprof", "hprof", "hprof-jdk"}) {
+    const fs::path output = sandbox_ / format;
+    ASSERT_TRUE(convert(format, output).status.ok());
+    fs::permissions(output, fs::perms(0600));
+    EXPECT_TRUE(convert(format, output).status.ok()) << format;
+    EXPECT_EQ(fs::status(output).permissions(), fs::perms(0600)) << format;
+  }
+}
+
+TEST_F(TraceCommand, AKilledRecordingLeavesNothing) {
+  make_directory(sandbox_ / "out");
+  const CommandOutput killed = shell(R"(cd "${1%/*}/out"
+      "$0" trace record -o t -- sh -c 'touch ../started; sleep 60' & job=$!
+      until [ -e ../started ]; do sleep 0.01; done
+      ls -A; kill -9 $job)");
+  ASSERT_THAT(killed.text, HasSubstr(".deoptcheck-record-"));
+  for (int tries = 0; tries < 3000 && !fs::is_empty(sandbox_ / "out"); ++tries) ::usleep(10000);
+  EXPECT_TRUE(fs::is_empty(sandbox_ / "out"));
+}
+
 TEST_F(TraceCommand, ConvertsToHprofAndOnwards) {
   const std::string hprof = sandbox_ / "t.hprof.txt";
   ASSERT_TRUE(convert("hprof", hprof).status.ok());
@@ -114,7 +158,7 @@ TEST_F(TraceCommand, ConvertsToHprofAndOnwards) {
 
 TEST_F(TraceCommand, AFailureHasStatus2AndLeavesTheOutputAlone) {
   const std::string output = sandbox_.write("out", "old");
-  EXPECT_THAT(convert("html", path_).text, HasSubstr("would replace the input"));
+  EXPECT_THAT(convert("html", path_).text, HasSubstr("is also an input"));
   EXPECT_EQ(convert("svg", output).status.code, 2);
   EXPECT_EQ(convert("html", "/dev/full").status.code, 2);
   EXPECT_EQ(shell(R"("$0" trace show "$1" >/dev/full)").status.code, 2);
@@ -122,7 +166,7 @@ TEST_F(TraceCommand, AFailureHasStatus2AndLeavesTheOutputAlone) {
   write_file(path_, "CPU SAMPLES BEGIN (total = 0)\nCPU SAMPLES END\n");
   EXPECT_THAT(convert("chrome", output).text, HasSubstr("has no times"));
   path_ = sandbox_.path();
-  EXPECT_THAT(convert("html", output).text, HasSubstr("Is a directory"));
+  EXPECT_THAT(convert("html", "-").text, HasSubstr("Is a directory"));
   EXPECT_EQ(sandbox_.read("out"), "old");
 }
 
