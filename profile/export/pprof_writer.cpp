@@ -35,23 +35,33 @@ enum class PprofFunction : pbf_tag_type { kId = 1, kName = 2, kSystemName = 3, k
 
 constexpr uint64_t kPprofMappingId = 1;
 
+std::vector<StackProfile::NodeId> sampled_nodes(const StackProfile& profile) {
+  std::vector<StackProfile::NodeId> ids;
+  for (StackProfile::NodeId id = 0; id < profile.nodes().size(); ++id) {
+    if (profile.nodes()[id].self != 0 || profile.nodes()[id].calls != 0) ids.push_back(id);
+  }
+  return ids;
+}
+
 // A message is the sum of its fields, so each is sent on as soon as it is whole.
 class PprofEncoder {
  public:
   PprofEncoder(const StackProfile& profile, const Sink& out)
       : profile_(profile),
+        sampled_(sampled_nodes(profile)),
+        stacks_(profile, sampled_),
         gzip_(out),
         counts_calls_(std::ranges::any_of(profile.nodes(), &StackProfile::Node::calls)) {}
 
-  void write() {
+  Warnings write() {
     intern("");
     add_header();
-    for (StackProfile::FrameId id = 0; id < profile_.frames().size(); ++id) {
-      add_location(id + 1, profile_.frames()[id]);
+    for (StackProfile::FrameId id = 0; id < stacks_.frames().size(); ++id) {
+      add_location(id + 1, stacks_.frames()[id]);
       flush();
     }
     add_location(no_frames_id(), {.name = "(no frames)"});
-    for (StackProfile::NodeId id = 0; id < profile_.nodes().size(); ++id) {
+    for (const StackProfile::NodeId id : sampled_) {
       add_sample(id);
       flush();
     }
@@ -60,10 +70,11 @@ class PprofEncoder {
       flush();
     }
     gzip_.finish();
+    return stacks_.warnings();
   }
 
  private:
-  uint64_t no_frames_id() const { return profile_.frames().size() + 1; }
+  uint64_t no_frames_id() const { return stacks_.frames().size() + 1; }
 
   void flush() {
     gzip_.write(bytes_);
@@ -125,9 +136,8 @@ class PprofEncoder {
 
   void add_sample(StackProfile::NodeId id) {
     const StackProfile::Node& node = profile_.nodes()[id];
-    if (node.self == 0 && node.calls == 0) return;
     std::vector<uint64_t> locations;
-    for (const StackProfile::FrameId frame : profile_.innermost_first(id)) {
+    for (const StackProfile::FrameId frame : stacks_.innermost_first(id)) {
       locations.push_back(frame + 1);
     }
     if (locations.empty()) locations.push_back(no_frames_id());
@@ -143,6 +153,8 @@ class PprofEncoder {
   }
 
   const StackProfile& profile_;
+  std::vector<StackProfile::NodeId> sampled_;
+  StackLister stacks_;
   GzipWriter gzip_;
   bool counts_calls_;
   std::string bytes_;
@@ -153,8 +165,8 @@ class PprofEncoder {
 
 }  // namespace
 
-void write_pprof(const StackProfile& profile, const Sink& out) {
-  PprofEncoder(profile, out).write();
+Warnings write_pprof(const StackProfile& profile, const Sink& out) {
+  return PprofEncoder(profile, out).write();
 }
 
 }  // namespace deoptcheck::profile

@@ -82,13 +82,17 @@ class HprofReport {
         dialect_(dialect),
         out_(out) {}
 
-  void write() const {
+  Warnings write() const {
     if (dialect_ == HprofDialect::kJdk) {
       out_(fmt::format("JAVA PROFILE 1.0.1, created {}\n\n--------\n\n", date()));
     }
     write_threads();
-    write_traces();
+    std::vector<StackProfile::NodeId> sampled(samples_.size());
+    std::ranges::transform(samples_, sampled.begin(), &HprofSample::node);
+    StackLister stacks(profile_, sampled);
+    write_traces(stacks);
     write_table();
+    return stacks.warnings();
   }
 
  private:
@@ -111,10 +115,10 @@ class HprofReport {
     return '\t' + printable_line(frame.label() + '(' + hprof_location(frame, dialect_)) + ")\n";
   }
 
-  void write_traces() const {
+  void write_traces(StackLister& stacks) const {
     std::vector<std::string> lines;
-    lines.reserve(profile_.frames().size());
-    for (const Frame& frame : profile_.frames()) lines.push_back(frame_line(frame));
+    lines.reserve(stacks.frames().size());
+    for (const Frame& frame : stacks.frames()) lines.push_back(frame_line(frame));
 
     uint64_t trace_id = kFirstTraceId;
     for (const HprofSample& sample : samples_) {
@@ -124,7 +128,7 @@ class HprofReport {
                                                         profile_.threads()[node.thread].id));
       ++trace_id;
       if (node.is_root()) out_(frame_line(no_frames_));
-      for (const StackProfile::FrameId id : profile_.innermost_first(sample.node)) out_(lines[id]);
+      for (const StackProfile::FrameId id : stacks.innermost_first(sample.node)) out_(lines[id]);
     }
   }
 
@@ -164,12 +168,12 @@ std::string hprof_row(uint64_t rank, double share, double running_share, uint64_
                      java_two_decimals(running_share * 100), count, trace_id, method);
 }
 
-void write_hprof(const StackProfile& profile, const Sink& out) {
-  HprofReport(profile, HprofDialect::kAndroid, out).write();
+Warnings write_hprof(const StackProfile& profile, const Sink& out) {
+  return HprofReport(profile, HprofDialect::kAndroid, out).write();
 }
 
-void write_jdk_hprof(const StackProfile& profile, const Sink& out) {
-  HprofReport(profile, HprofDialect::kJdk, out).write();
+Warnings write_jdk_hprof(const StackProfile& profile, const Sink& out) {
+  return HprofReport(profile, HprofDialect::kJdk, out).write();
 }
 
 }  // namespace deoptcheck::profile

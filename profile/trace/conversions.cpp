@@ -11,24 +11,26 @@
 namespace deoptcheck::profile {
 namespace {
 
-template <void (*kWrite)(const StackProfile&, const Sink&)>
-void convert_stacks(const ProfileFile& file, const Sink& out) {
-  kWrite(file.stacks(), out);
+template <Warnings (*kWrite)(const StackProfile&, const Sink&)>
+Warnings convert_stacks(const ProfileFile& file, const Sink& out) {
+  return kWrite(file.stacks(), out);
 }
 
-void convert_to_chrome(const ProfileFile& file, const Sink& out) {
+Warnings convert_to_chrome(const ProfileFile& file, const Sink& out) {
   if (file.trace() == nullptr) {
     throw InputError(file.path().string() +
                      ": hprof text has no times to put on a timeline; html gives a flame graph");
   }
   write_chrome_trace(*file.trace(), out);
+  return {};
 }
 
-void convert_to_html(const ProfileFile& file, const Sink& out) {
+Warnings convert_to_html(const ProfileFile& file, const Sink& out) {
   StackProfile stacks = file.stacks();
   const Timeline timeline =
       file.trace() != nullptr ? longest_calls(*file.trace(), stacks, kMaxHtmlBoxes) : Timeline();
   write_html(stacks, timeline, file.warnings(), out);
+  return {};
 }
 
 constexpr Conversion kConversions[] = {

@@ -29,7 +29,7 @@ int convert_trace(const TraceConvertOptions& options) {
   const profile::Conversion& conversion =
       *std::ranges::find(profile::conversions(), options.format, &profile::Conversion::format);
   write_trace_output(options.output, [&](const profile::Sink& out) {
-    conversion.write(*file, out);
+    print_trace_warnings(options.input.path(), conversion.write(*file, out));
   });
   return 0;
 }

@@ -97,7 +97,7 @@ void export_to(const fs::path& path, Write write) {
   file.commit();
 }
 
-void print_warnings(const std::vector<std::string>& warnings) {
+void print_warnings(const profile::Warnings& warnings) {
   for (const std::string& warning : warnings) {
     fmt::print(stderr, "deoptcheck: warning: {}\n", printable(warning));
   }
@@ -105,9 +105,9 @@ void print_warnings(const std::vector<std::string>& warnings) {
 
 void export_stacks(const profile::StackProfile& stacks, const Outputs& outputs) {
   using profile::Sink;
-  export_to(outputs.folded, [&](const Sink& out) { write_folded(stacks, out); });
-  export_to(outputs.pprof, [&](const Sink& out) { write_pprof(stacks, out); });
-  export_to(outputs.hprof, [&](const Sink& out) { write_hprof(stacks, out); });
+  export_to(outputs.folded, [&](const Sink& out) { print_warnings(write_folded(stacks, out)); });
+  export_to(outputs.pprof, [&](const Sink& out) { print_warnings(write_pprof(stacks, out)); });
+  export_to(outputs.hprof, [&](const Sink& out) { print_warnings(write_hprof(stacks, out)); });
   export_to(outputs.html, [&](const Sink& out) { write_html(stacks, out); });
 }
 

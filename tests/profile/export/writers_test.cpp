@@ -1,4 +1,5 @@
 #include <nlohmann/json.hpp>
+#include <numeric>
 #include <protozero/pbf_reader.hpp>
 
 #include "profile/export/folded_writer.h"
@@ -11,7 +12,8 @@
 namespace deoptcheck::profile {
 namespace {
 
-std::string output_of(void (*write)(const StackProfile&, const Sink&),
+template <typename Result>
+std::string output_of(Result (*write)(const StackProfile&, const Sink&),
                       const StackProfile& profile) {
   std::string text;
   write(profile, [&](std::string_view piece) { text += piece; });
@@ -80,6 +82,51 @@ nlohmann::json data_of_page(const StackProfile& profile) {
   const std::string page = output_of(write_html, profile);
   const size_t start = page.find("{\"title\"");
   return nlohmann::json::parse(page.substr(start, page.find("</script>", start) - start));
+}
+
+// Method m0 calls m1, which calls m2, and so on.
+StackProfile chain(size_t depth, bool all_weighted) {
+  StackProfile profile;
+  StackProfile::NodeId node = profile.add_thread({1, "main"});
+  for (size_t i = 0; i < depth; ++i) {
+    node = profile.add_child(node, profile.add_frame({"", "m" + std::to_string(i)}));
+    if (all_weighted || i + 1 == depth) profile.add_weight(node, 1);
+  }
+  return profile;
+}
+
+TEST(StackLister, KeepsBothEndsOfEveryStackWithinItsBudget) {
+  for (const size_t depth : {1000, 2000, 20'000}) {
+    const StackProfile profile = chain(depth, /*all_weighted=*/true);
+    std::vector<StackProfile::NodeId> all(depth);
+    std::iota(all.begin(), all.end(), 1);
+    StackLister stacks(profile, all);
+    size_t frames = 0;
+    size_t cut = 0;
+    for (const StackProfile::NodeId node : all) {
+      const std::span<const StackProfile::FrameId> stack = stacks.innermost_first(node);
+      ASSERT_EQ(stack.front(), node - 1);
+      ASSERT_EQ(stack.back(), 0U);
+      ASSERT_EQ(std::ranges::count(stack, depth), stack.size() < node ? 1 : 0);
+      frames += stack.size();
+      cut += stack.size() < node ? 1 : 0;
+    }
+    EXPECT_LE(frames, std::max<size_t>(1'000'000, 256 * (depth + 1)));
+    EXPECT_EQ(cut > 0, depth > 1000);
+    EXPECT_EQ(stacks.warnings().size(), cut > 0 ? 1U : 0U);
+  }
+}
+
+TEST(StackLister, AFewDeepStacksStayWhole) {
+  const std::string folded = output_of(write_folded, chain(20'000, /*all_weighted=*/false));
+  EXPECT_EQ(std::ranges::count(folded, ';'), 20'000);
+}
+
+TEST(StackLister, PprofAndFoldedLeaveOutTheSameFrames) {
+  const StackProfile profile = chain(1500, /*all_weighted=*/true);
+  const std::string folded = output_of(write_folded, profile);
+  EXPECT_NE(folded.find(";<unknown>.<omitted-frames>;"), folded.npos);
+  EXPECT_TRUE(pprof_as_folded(output_of(write_pprof, profile)) == folded);
 }
 
 TEST(Folded, JoinsOverloadsAndKeepsSeparatorsOutOfNames) {

@@ -19,7 +19,7 @@ using ::testing::ElementsAre;
 class Hprof : public ::testing::Test {
  protected:
   static std::string text_of(const StackProfile& profile,
-                             void (*write)(const StackProfile&, const Sink&) = write_hprof) {
+                             Warnings (*write)(const StackProfile&, const Sink&) = write_hprof) {
     std::string text;
     write(profile, [&](std::string_view piece) { text += piece; });
     return text;
