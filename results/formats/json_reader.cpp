@@ -66,23 +66,75 @@ class ResultsInput {
   int64_t line_ = 1;
 };
 
-// Moves each result into the report as soon as it is parsed, and gives all the rest.
-SavedJson take_results(ResultsInput& input, Report& report) {
-  using Event = SavedJson::parse_event_t;
-  bool in_results = false;
-  const auto on_event = [&](int depth, Event event, SavedJson& parsed) {
-    if (depth > kMaxResultsDepth) {
+// Moves each result into the report as soon as it is parsed, and keeps all the rest. The library's
+// own parser with a callback searches a list each time that an object in it ends.
+class ResultsTaker : public nlohmann::json_sax<SavedJson> {
+ public:
+  ResultsTaker(ResultsInput& input, Report& report, SavedJson& head)
+      : input_(input), report_(report), head_(head) {}
+
+  bool null() override { return add(nullptr); }
+  bool boolean(bool value) override { return add(value); }
+  bool number_integer(number_integer_t value) override { return add(value); }
+  bool number_unsigned(number_unsigned_t value) override { return add(value); }
+  bool number_float(number_float_t value, const string_t& /*text*/) override { return add(value); }
+  bool string(string_t& value) override { return add(value); }
+  bool binary(binary_t& /*value*/) override { return false; }
+  bool start_object(size_t /*size*/) override { return open(SavedJson::object()); }
+  bool start_array(size_t /*size*/) override { return open(SavedJson::array()); }
+  bool end_object() override { return close(); }
+  bool end_array() override { return close(); }
+
+  bool key(string_t& name) override {
+    if (open_.size() == 1) in_results_ = name == "results";
+    // Unlike operator[], this does not search the members that are there.
+    open_.back().get_ref<SavedJson::object_t&>().emplace_back(name, nullptr);
+    return true;
+  }
+
+  bool parse_error(size_t /*position*/, const std::string& /*token*/,
+                   const SavedJson::exception& error) override {
+    throw InputError(error.what());
+  }
+
+ private:
+  bool add(SavedJson value) {
+    if (open_.empty()) {
+      head_ = std::move(value);
+    } else if (in_results_ && open_.size() == 2) {
+      if (!open_.back().is_array() || !value.is_object()) {
+        throw InputError(R"("results" is not a list of objects)");
+      }
+      report_.add(report_.summary.runs(), result_from_json(value));
+      input_.start_part();
+    } else if (open_.back().is_array()) {
+      open_.back().push_back(std::move(value));
+    } else {
+      open_.back().back() = std::move(value);
+    }
+    return true;
+  }
+
+  bool open(SavedJson container) {
+    if (std::ssize(open_) > kMaxResultsDepth) {
       throw InputError(fmt::format("nested deeper than {} levels", kMaxResultsDepth));
     }
-    if (depth == 1 && event == Event::key) in_results = parsed == "results";
-    if (!in_results || depth != 2 || event == Event::object_start) return true;
-    if (event != Event::object_end) throw InputError(R"("results" is not a list of objects)");
-    report.add(report.summary.runs(), result_from_json(parsed));
-    input.start_part();
-    return false;
-  };
-  return SavedJson::parse(ResultsInput::Iterator{&input}, ResultsInput::Iterator{&input}, on_event);
-}
+    open_.push_back(std::move(container));
+    return true;
+  }
+
+  bool close() {
+    SavedJson finished = std::move(open_.back());
+    open_.pop_back();
+    return add(std::move(finished));
+  }
+
+  ResultsInput& input_;
+  Report& report_;
+  SavedJson& head_;
+  std::vector<SavedJson> open_;
+  bool in_results_ = false;
+};
 
 GateSettings settings_from(const SavedJson& json) {
   GateSettings settings{
@@ -132,6 +184,12 @@ void read_head(const SavedJson& head, Report& report) {
                                    name, found));
     }
   }
+  const auto [index, count] = report.shard;
+  const int64_t owed = report.planned_runs / count + (index < report.planned_runs % count ? 1 : 0);
+  if (report.complete && report.summary.runs() < owed) {
+    throw InputError(
+        fmt::format("{} runs were planned, but the results hold {}", owed, report.summary.runs()));
+  }
 }
 
 // Without the library's "[json.exception.kind.id] ".
@@ -148,7 +206,8 @@ Report read_json_report(const fs::path& path) {
   Report report;
   SavedJson head;
   try {
-    head = take_results(input, report);
+    ResultsTaker taker(input, report, head);
+    SavedJson::sax_parse(ResultsInput::Iterator{&input}, ResultsInput::Iterator{&input}, &taker);
   } catch (const std::exception& error) {
     throw InputError(fmt::format("{}:{}: {}", path.string(), input.line(), cause_of(error)));
   }

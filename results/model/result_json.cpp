@@ -75,6 +75,11 @@ MethodCoverage coverage_from(const Json& json) {
   return method;
 }
 
+const Json& list_of(const Json& json, const char* key) {
+  static const Json none = Json::array();
+  return json.contains(key) ? json[key] : none;
+}
+
 std::string text_of(const Json& json, const char* key) {
   return json.contains(key) ? json[key].dump() : "";
 }
@@ -94,10 +99,10 @@ RunResult result_from_json(const Json& json) {
     const Json& modes = json["tracing"];
     result.tracing = {modes.at("before"), modes.at("during"), modes.at("after")};
   }
-  for (const Json& deopt : json.value("deopts", Json::array())) {
+  for (const Json& deopt : list_of(json, "deopts")) {
     result.deopts.push_back(deopt_from(deopt));
   }
-  for (const Json& method : json.value("coverage", Json::array())) {
+  for (const Json& method : list_of(json, "coverage")) {
     result.coverage.push_back(coverage_from(method));
   }
   result.left_out = json.value("leftOut", std::vector<std::string>());
