@@ -13,15 +13,6 @@
 namespace deoptcheck {
 namespace {
 
-template <typename Counts>
-std::string by_reason(const Counts& reasons) {
-  std::vector<std::string> parts;
-  parts.reserve(reasons.size());
-  for (const auto& [reason, count] : reasons)
-    parts.push_back(fmt::format("{} {}", count, name_of(reason)));
-  return parts.empty() ? "" : fmt::format(" ({})", fmt::join(parts, ", "));
-}
-
 bool is_capable_terminal(std::FILE* out) {
   const char* term = std::getenv("TERM");
   return ::isatty(::fileno(out)) == 1 && (term == nullptr || std::string_view(term) != "dumb");
@@ -46,14 +37,24 @@ void Console::expect(const RunName& run) {
   ++planned_;
 }
 
+void Console::show_progress(const std::vector<RunInProgress>& runs) {
+  constexpr double kNoticedSeconds = 2;
+  const auto name_in = [](const RunInProgress& run) {
+    return run.name->case_name + "  " + describe_run(*run.name);
+  };
+  if (!is_terminal_) {
+    for (const RunInProgress& run : runs) print(long_runs_.notice(name_in(run), run.seconds));
+  } else if (!runs.empty() && runs.front().seconds >= kNoticedSeconds) {
+    update_status(
+        fmt::format("running for {:.0f} s: {}", runs.front().seconds, name_in(runs.front())));
+  }
+  std::fflush(out_);
+}
+
 void Console::show(const RunResult& result) {
   ++done_;
   const bool is_new_red = is_red(result.verdict()) && !is_known_failure(result);
   red_ += is_new_red ? 1 : 0;
-  if (result.verdict() == Verdict::kSkipped) ++skip_reasons_[result.message];
-  for (const MethodCoverage& method : result.coverage) {
-    for (const auto& [reason, count] : method.unproven) site_reasons_[reason] += count;
-  }
 
   const std::string run = result.case_name + "  " + describe_run(result);
   // A fault of the case itself comes back in each of its runs, and once is enough.
@@ -67,7 +68,9 @@ void Console::show(const RunResult& result) {
     print_heading(result.verdict(), run);
     print(indent_lines(explain(result, options_.program)));
   } else if (options_.verbose || (options_.coverage && !result.coverage.empty())) {
-    print_heading(result.verdict(), result.message.empty() ? run : run + ": " + result.message);
+    const std::string remarks = remarks_on(result);
+    print_heading(result.verdict(),
+                  remarks.empty() ? run : fmt::format("{}: {}", run, trim(indent_lines(remarks))));
   }
   if (options_.coverage) print_coverage(result);
   if (is_replay_) return;
@@ -85,9 +88,6 @@ void Console::show(const RunResult& result) {
 void Console::finish(const Report& report) {
   constexpr size_t kMaxLines = 20;
   std::vector<std::string> lines;
-  for (const auto& [reason, count] : skip_reasons_) {
-    if (lines.size() < kMaxLines) lines.push_back(fmt::format("{} skipped: {}", count, reason));
-  }
   size_t failures = 0;
   for (const FailureAxes& failure : failure_axes(report)) {
     if (failure.depends_on.empty() || ++failures > kMaxLines) continue;
@@ -99,14 +99,9 @@ void Console::finish(const Report& report) {
     }
   }
   for (std::string& note : report_notes(report, kMaxLines)) lines.push_back(std::move(note));
-  const Summary& summary = report.summary;
-  if (summary.sites().reached > 0) {
-    lines.push_back(fmt::format("sweep coverage: {} of {} reached sites proven{}",
-                                summary.sites().proven, summary.sites().reached,
-                                by_reason(site_reasons_)));
-  }
-  lines.push_back(fmt::format("{}: {}, in {:.1f} s", conclusion(report), verdict_counts(summary),
-                              report.seconds));
+  lines.push_back(fmt::format("{}: {}, in {:.1f} s{}", conclusion(report),
+                              verdict_counts(report.summary), report.seconds,
+                              partial_mark(report)));
   print(fmt::format("\n{}\n", fmt::join(lines, "\n")));
   std::fflush(out_);
 }
@@ -131,19 +126,19 @@ void Console::print_case(const std::string& name, const Summary& summary) {
 
 void Console::print_coverage(const RunResult& result) {
   for (const MethodCoverage& method : result.coverage) {
-    print(fmt::format("  {}: {} sites, {} reached, {} proven{}\n", method.method, method.sites,
-                      method.reached, method.proven, by_reason(method.unproven)));
+    SiteCounts sites;
+    sites.add(method);
+    print(fmt::format("  {}: {}\n", method.method, describe(sites)));
   }
 }
 
-void Console::update_status(const std::string& case_name) {
+void Console::update_status(const std::string& news) {
   const auto now = std::chrono::steady_clock::now();
   if (status_shown_ && now - status_time_ < std::chrono::milliseconds(50)) return;
   status_time_ = now;
   winsize window{};
   const bool has_width = ::ioctl(::fileno(out_), TIOCGWINSZ, &window) == 0 && window.ws_col > 10;
-  std::string status =
-      printable(fmt::format("[{}/{}] {} red  {}", done_, planned_, red_, case_name));
+  std::string status = printable(fmt::format("[{}/{}] {} red  {}", done_, planned_, red_, news));
   std::ranges::replace(status, '\n', ' ');
   print(abbreviate(status, (has_width ? window.ws_col : 80) - 6));
   status_shown_ = true;

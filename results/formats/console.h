@@ -6,6 +6,7 @@
 #include <string>
 
 #include "results/formats/gate_listener.h"
+#include "results/formats/long_runs.h"
 
 namespace deoptcheck {
 
@@ -25,6 +26,7 @@ class Console : public GateListener {
   void replay(const Report& report);
 
   void expect(const RunName& run) override;
+  void show_progress(const std::vector<RunInProgress>& runs) override;
   void show(const RunResult& result) override;
   void finish(const Report& report) override;
 
@@ -38,7 +40,7 @@ class Console : public GateListener {
   void print_heading(Verdict verdict, std::string_view rest);
   void print_case(const std::string& name, const Summary& summary);
   void print_coverage(const RunResult& result);
-  void update_status(const std::string& case_name);
+  void update_status(const std::string& news);
 
   std::FILE* out_;
   Options options_;
@@ -51,8 +53,7 @@ class Console : public GateListener {
   int64_t done_ = 0;
   int64_t red_ = 0;
   std::map<std::string, CaseProgress> cases_;
-  std::map<std::string, int64_t> skip_reasons_;
-  std::map<SiteMiss, int64_t> site_reasons_;
+  LongRuns long_runs_;
   std::string last_error_;
 };
 

@@ -35,7 +35,7 @@ class PageData {
         id_of(result.option_set.empty() ? result.vm : result.vm + " +" + result.option_set),
         id_of(name_of(result.tier)), id_of(name_of(result.trigger)),
         id_of(is_known_failure(result) ? "known" : name_of(result.verdict())), result.repetition,
-        proven_deopts(result), id_of(is_bad ? explain(result) : result.message));
+        proven_deopts(result), id_of(is_bad ? explain(result) : remarks_on(result)));
   }
 
   const std::vector<const std::string*>& texts() const { return texts_; }
@@ -94,7 +94,7 @@ void write_html_report(const Report& report, const fs::path& path) {
   AtomicFile file(path);
   file.write(kReportPage.substr(0, mark));
   const nlohmann::json head = {
-      {"conclusion", conclusion(report)},
+      {"conclusion", conclusion(report) + partial_mark(report)},
       {"status", exit_status(report)},
       {"counts", fmt::format("{}, in {:.1f} s, with seed {}", verdict_counts(report.summary),
                              report.seconds, report.seed)},

@@ -67,11 +67,15 @@ void write_markdown_report(const Report& report, const fs::path& path) {
   });
 
   std::string text =
-      fmt::format("## deoptcheck: {}\n\n{}, in {:.1f} s, with seed {}.\n\n{}", conclusion(report),
-                  verdict_counts(report.summary), report.seconds, report.seed, table_of(by_vm));
+      fmt::format("## deoptcheck: {}{}\n\n{}, in {:.1f} s, with seed {}.\n\n{}", conclusion(report),
+                  partial_mark(report), verdict_counts(report.summary), report.seconds, report.seed,
+                  table_of(by_vm));
   if (const std::vector<std::string> notes = report_notes(report, kMarkdownFailures);
       !notes.empty()) {
-    text += "\n" + markdown_block(abbreviate(fmt::format("{}", fmt::join(notes, "\n")), 6000));
+    // Each is cut short, so that long ones do not push the later ones out.
+    std::string lines;
+    for (const std::string& note : notes) lines += abbreviate(printable(note), 240) + '\n';
+    text += "\n" + markdown_block(lines);
   }
   if (failure_count > 0) text += "\n### Failures\n";
   for (const std::string& failure : failures) {

@@ -8,6 +8,76 @@
 #include <set>
 
 namespace deoptcheck {
+namespace {
+
+constexpr size_t kNoteBytes = 400;
+
+std::string message_with_reason(const RunResult& result) {
+  if (result.verdict() != Verdict::kSkipped || !result.reason()) return result.message;
+  return fmt::format("{} [{}]", result.message, name_of(result.reason()));
+}
+
+std::string shortfalls_of(const SiteCounts& sites) {
+  std::vector<std::string> misses;
+  misses.reserve(sites.unproven.size());
+  for (const auto& [miss, count] : sites.unproven) {
+    misses.push_back(fmt::format("{} {}", count, name_of(miss)));
+  }
+  return misses.empty() ? "" : fmt::format(" ({})", fmt::join(misses, ", "));
+}
+
+std::string unhooked_of(const SiteCounts& sites) {
+  return sites.unhooked == 0 ? "" : fmt::format("; {} left out for want of a hook", sites.unhooked);
+}
+
+// What green runs did not test.
+struct Gaps {
+  std::vector<std::pair<std::string, int64_t>> skips;  // the most frequent first
+  std::vector<std::string> not_compared;               // once for each check
+};
+
+Gaps gaps_in(const Report& report) {
+  if (report.summary.count(Verdict::kSkipped) + report.summary.partly_compared() == 0) return {};
+  Gaps gaps;
+  std::map<std::string, int64_t> skips;
+  std::set<std::pair<std::string, std::string>> checks;
+  report.results.for_each([&](const RunResult& result) {
+    if (result.verdict() == Verdict::kSkipped) ++skips[message_with_reason(result)];
+    if (result.left_out.empty() || !checks.emplace(result.case_name, result.check).second) return;
+    for (const std::string& part : result.left_out) {
+      gaps.not_compared.push_back(fmt::format("not compared in {}  {}: {}", result.case_name,
+                                              abbreviate(result.check, 60),
+                                              abbreviate(part, kNoteBytes)));
+    }
+  });
+  gaps.skips.assign(skips.begin(), skips.end());
+  std::ranges::stable_sort(gaps.skips, std::greater(), [](const auto& one) { return one.second; });
+  return gaps;
+}
+
+}  // namespace
+
+std::string partial_mark(const Report& report) {
+  const std::string part = part_of_gate(report);
+  return part.empty() ? "" : " (only " + part + ')';
+}
+
+std::string describe(const SiteCounts& sites) {
+  return fmt::format("{} sites, {} reached, {} proven{}{}", sites.all, sites.reached, sites.proven,
+                     shortfalls_of(sites), unhooked_of(sites));
+}
+
+std::string remarks_on(const RunResult& result) {
+  std::vector<std::string> lines;
+  if (std::string message = message_with_reason(result); !message.empty()) {
+    lines.push_back(std::move(message));
+  }
+  for (const std::string& part : result.left_out) lines.push_back("not compared: " + part);
+  SiteCounts sites;
+  for (const MethodCoverage& method : result.coverage) sites.add(method);
+  if (sites.unhooked > 0) lines.push_back("sweep coverage: " + describe(sites));
+  return fmt::format("{}", fmt::join(lines, "\n"));
+}
 
 std::vector<RepeatedFailure> repeated_failures(const Report& report) {
   const Summary& summary = report.summary;
@@ -58,6 +128,10 @@ std::vector<std::string> report_notes(const Report& report, size_t limit) {
       notes.push_back(describe_item(items[i]));
     if (items.size() > limit) notes.push_back(fmt::format("and {} more", items.size() - limit));
   };
+  const Gaps gaps = gaps_in(report);
+  add(gaps.skips,
+      [](const auto& skip) { return fmt::format("{} skipped: {}", skip.second, skip.first); });
+  add(gaps.not_compared, std::identity());
   add(repeated_failures(report), [](const RepeatedFailure& run) {
     return fmt::format("{}, red {} of {} times: {}", run.is_flaky() ? "flaky" : "steady", run.red,
                        run.runs, describe(run.key));
@@ -66,6 +140,12 @@ std::vector<std::string> report_notes(const Report& report, size_t limit) {
     return fmt::format("known failure now passes on {} ({} of {} runs): {}: {}", fixed.vm,
                        fixed.runs, fixed.runs, fixed.entry.entry, fixed.entry.reason);
   });
+  if (const SiteCounts& sites = report.summary.sites(); sites.all > 0) {
+    notes.push_back(fmt::format(
+        "sweep coverage: {} of {} reached sites proven{}; {} sites in all{}", sites.proven,
+        sites.reached, shortfalls_of(sites), sites.all, unhooked_of(sites)));
+  }
+  add(report.interrupted, [](const std::string& run) { return "interrupted: " + run; });
   return notes;
 }
 

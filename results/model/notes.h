@@ -27,7 +27,18 @@ struct FixedEntry {
 };
 std::vector<FixedEntry> fixed_entries(const Report& report);
 
-// Both of the above in words, one a line: at most `limit` of each, then how many more there are.
+// What a reader of the counts alone would miss, one a line: the skips and their reasons, what was
+// not compared, both of the above, the sweeps' coverage, and the runs that were interrupted. Of
+// each kind there are at most `limit`, and then how many more there are.
 std::vector<std::string> report_notes(const Report& report, size_t limit);
+
+// What follows the conclusion of a part of a gate, as in " (only shard 1/4)".
+std::string partial_mark(const Report& report);
+
+// As in "9 sites, 5 reached, 4 proven (1 not compiled); 2 left out for want of a hook".
+std::string describe(const SiteCounts& sites);
+
+// What there is to say about a run that is not red, one thing a line. Empty if there is nothing.
+std::string remarks_on(const RunResult& result);
 
 }  // namespace deoptcheck

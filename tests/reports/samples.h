@@ -6,10 +6,11 @@
 
 namespace deoptcheck::test {
 
-inline RunResult sample_run(std::string name, Verdict verdict, int repetition = 0) {
+inline RunResult sample_run(std::string name, Verdict verdict, int repetition = 0,
+                            std::optional<Reason> reason = {}) {
   RunResult result(
       {{std::move(name), "f(1)", "hotspot-17.0.15", "", Tier::kOptimized, Trigger::kSweep}},
-      verdict);
+      verdict, reason);
   result.repetition = repetition;
   result.reproduce = "deoptcheck run " + result.case_name;
   return result;
@@ -35,9 +36,12 @@ inline std::vector<RunResult> random_runs(uint64_t seed, size_t count) {
   Random random(seed);
   std::vector<RunResult> results;
   while (results.size() < count) {
-    RunResult& result =
-        results.emplace_back(sample_run("case" + std::to_string(random.below(5)),
-                                        static_cast<Verdict>(random.below(7)), random.below(3)));
+    const auto verdict = static_cast<Verdict>(random.below(kNames<Verdict>.size()));
+    std::optional<Reason> reason;
+    if (verdict != Verdict::kPass)
+      reason = static_cast<Reason>(random.below(kNames<Reason>.size()));
+    RunResult& result = results.emplace_back(
+        sample_run("case" + std::to_string(random.below(5)), verdict, random.below(3), reason));
     result.check = hostile_text(random);
     result.message = hostile_text(random);
     if (random.below(2) == 0) continue;
@@ -49,6 +53,9 @@ inline std::vector<RunResult> random_runs(uint64_t seed, size_t count) {
                              7, random.below(2) == 0});
     result.coverage.push_back({"A.f(I)I", 9, 5, 4, {{SiteMiss::kNotCompiled, 1}}, 2});
     result.place = "in warm-up";
+    result.left_out = {"stdout: " + hostile_text(random)};
+    result.one_pass = true;
+    result.diagnosis = {"wrong result", "-XX:-DoEscapeAnalysis", true};
     result.repeated_alone = true;
     result.artifacts = {"/a/run.trace"};
     if (random.below(2) == 0) result.known_failure = {"known.json:1:2", hostile_text(random)};

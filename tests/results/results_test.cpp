@@ -68,7 +68,19 @@ TEST(ExitStatus, FollowsTheTableOfVerdicts) {
     EXPECT_EQ(status_of({kPass, red, kError}), 1);
   }
   EXPECT_EQ(status_of({kPass, kError}), 2);
-  EXPECT_EQ(status_of({kPass, kUnproven}, true), 0);
+}
+
+TEST(ExitStatus, UnprovenRunsAreAllowedOnlyBesideAProof) {
+  using enum Verdict;
+  EXPECT_EQ(status_of({kUnproven}, true), 2);
+  EXPECT_EQ(status_of({kPass, kSkipped, kUnproven}, true), 2);
+  RunResult proven = result_with(kPass);
+  proven.deopts.emplace_back();
+  Report report = report_of({result_with(kUnproven)});
+  report.allow_unproven = true;
+  EXPECT_EQ(conclusion(report), "NOTHING PROVEN");
+  report.add(1, proven);
+  EXPECT_EQ(exit_status(report), 0);
 }
 
 TEST(ExitStatus, AGateThatTestedNothingOrStoppedEarlyIsNotGreen) {
@@ -107,8 +119,8 @@ TEST(ResultStore, GivesResultsInPlanOrderAlsoFromDisk) {
 
 TEST(Reports, StayWellFormedWhateverTheText) {
   Random random(3);
-  std::vector<RunResult> results(200);
-  for (RunResult& result : results) result = random_result(random);
+  std::vector<RunResult> results;
+  while (results.size() < 200) results.push_back(random_result(random));
   results.back().message = "\xff\xfe\x01";
   const Report report = report_of(results);
   const Sandbox sandbox;
@@ -142,6 +154,18 @@ TEST(FailureAxes, NameOnlyWhatSeparatesRedFromGreen) {
   ASSERT_EQ(failures[0].depends_on.size(), 1);
   EXPECT_EQ(failures[0].depends_on[0].name, "tier");
   EXPECT_EQ(failures[0].depends_on[0].green, std::vector<std::string>{"baseline"});
+}
+
+TEST(Console, ALogNamesALongRunNowAndThen) {
+  const RunName name = result_with(Verdict::kPass);
+  const Sandbox sandbox;
+  std::FILE* file = std::fopen((sandbox / "log").c_str(), "w");
+  Console console(file, {});
+  for (int seconds = 0; seconds < 60; ++seconds) console.show_progress({{&name, 1.0 * seconds}});
+  std::fclose(file);
+  EXPECT_EQ(sandbox.read("log"),
+            "still running after 10 s: case  f()  optimized, sweep  a\n"
+            "still running after 30 s: case  f()  optimized, sweep  a\n");
 }
 
 TEST(Console, AFailureSaysWhatWhereAndWhatToTypeAndCannotSteerTheTerminal) {
