@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
+#include "results/compare/differing_flags.h"
+#include "results/model/notes.h"
 #include "support/error.h"
 
 namespace deoptcheck {
@@ -16,7 +19,10 @@ using VmRenames = std::map<std::string, std::string>;
 struct RunRecord {
   Verdict verdict = Verdict::kSkipped;  // the worst
   bool is_known = false;
+  std::optional<Reason> reason;
   std::string explanation;
+  std::string answer;  // JSON text, if there is one
+  std::vector<std::string> left_out;
   int64_t runs = 0;
   int64_t red = 0;
   int64_t frames = 0;
@@ -34,7 +40,9 @@ int severity(Verdict verdict, bool is_known) {
   if (verdict == Verdict::kPass) return 1;
   if (is_known) return 2;
   if (verdict == Verdict::kError) return 3;
-  return verdict == Verdict::kUnproven ? 4 : 5;
+  if (verdict == Verdict::kUnproven) return 4;
+  if (verdict == Verdict::kFail) return 5;
+  return verdict == Verdict::kTimeout ? 6 : 7;
 }
 
 void add_sweep(RunRecord& record, const RunResult& result) {
@@ -43,6 +51,7 @@ void add_sweep(RunRecord& record, const RunResult& result) {
   int left_out = 0;
   for (const MethodCoverage& method : result.coverage) {
     proven += method.proven;
+    missed += method.unhooked;
     for (const auto& [reason, count] : method.unproven) {
       (is_left_out(reason) ? left_out : missed) += count;
     }
@@ -65,7 +74,10 @@ RunRecords records_of(const Report& report, const VmRenames& renames, std::strin
         severity(result.verdict(), is_known) > severity(record.verdict, record.is_known)) {
       record.verdict = result.verdict();
       record.is_known = is_known;
+      record.reason = result.reason();
       record.explanation = explain(result, program);
+      record.answer = result.actual;
+      record.left_out = result.left_out;
     }
     record.red += is_red(result.verdict()) ? 1 : 0;
     record.frames += proven_deopts(result);
@@ -100,18 +112,40 @@ std::string state_of(const RunRecord* record) {
   return fmt::format("{} ({} of {} times)", name_of(record->verdict), record->red, record->runs);
 }
 
-std::optional<ChangeKind> change_of_verdict(const RunRecord* before, const RunRecord& after,
-                                            bool allow_unproven) {
+// The skips that another try may not give.
+bool hangs_on_timing(const RunKey& key, std::optional<Reason> reason) {
+  if (reason == Reason::kTooSlowToSweep) return true;
+  return key.trigger == Trigger::kAsync &&
+         (reason == Reason::kNoToggle || reason == Reason::kNotCaught);
+}
+
+// Between two runs that each failed, crashed or hung.
+bool is_worse(const RunRecord& before, const RunRecord& after) {
+  // Only a wrong result leaves the VM running, and a known failure may cover one verdict alone.
+  if (after.verdict != before.verdict) return after.verdict != Verdict::kFail || before.is_known;
+  constexpr double kChance = 0.01;
+  const double rate = static_cast<double>(before.red) / static_cast<double>(before.runs);
+  return after.red == after.runs && std::pow(rate, after.runs) < kChance;
+}
+
+std::optional<ChangeKind> change_of_verdict(const RunKey& key, const RunRecord* before,
+                                            const RunRecord& after, bool allow_unproven) {
   const Verdict was = before != nullptr ? before->verdict : Verdict::kSkipped;
   if (after.verdict == Verdict::kError) {
     return was == Verdict::kError ? ChangeKind::kStillFailing : ChangeKind::kNewError;
   }
   if (after.verdict == Verdict::kSkipped) {
+    if (was == Verdict::kPass && hangs_on_timing(key, after.reason)) {
+      return ChangeKind::kMissedByTiming;
+    }
     const bool was_tested = was == Verdict::kPass || is_red(was);
     return was_tested ? std::optional(ChangeKind::kLostCoverage) : std::nullopt;
   }
   if (after.verdict == Verdict::kPass) {
     return is_red(was) || was == Verdict::kError ? std::optional(ChangeKind::kFixed) : std::nullopt;
+  }
+  if (is_red(was) && before->is_broken() && after.is_broken() && is_worse(*before, after)) {
+    return after.is_known ? ChangeKind::kNewKnownFailure : ChangeKind::kWorseFailure;
   }
   if (is_red(was) && (before->is_broken() || !after.is_broken())) return ChangeKind::kStillFailing;
   if (after.is_known) return ChangeKind::kNewKnownFailure;
@@ -137,6 +171,45 @@ std::optional<Change> change_of_proof(const RunKey& key, const RunRecord& before
   return std::nullopt;
 }
 
+// Each VM may agree with its own interpreter, and still not with the other.
+std::optional<Change> change_of_answer(const RunKey& key, const RunRecord& before,
+                                       const RunRecord& after) {
+  constexpr size_t kShownBytes = 200;
+  constexpr size_t kContextBytes = 40;
+  if (after.left_out.size() > before.left_out.size()) {
+    return Change{ChangeKind::kLessCompared, key,
+                  abbreviate(fmt::format("{}", fmt::join(after.left_out, "; ")), kShownBytes), ""};
+  }
+  // An answer of which a part was left out differs each time.
+  if (!before.left_out.empty() || before.answer.empty() || after.answer.empty() ||
+      before.answer == after.answer) {
+    return std::nullopt;
+  }
+  const size_t same =
+      std::ranges::mismatch(before.answer, after.answer).in1 - before.answer.begin();
+  const size_t start = same > kShownBytes - kContextBytes ? same - kContextBytes : 0;
+  const auto shown = [&](const std::string& answer) {
+    return (start > 0 ? "..." : "") + abbreviate(valid_utf8(answer.substr(start)), kShownBytes);
+  };
+  return Change{ChangeKind::kChangedAnswer, key,
+                shown(before.answer) + " -> " + shown(after.answer), ""};
+}
+
+void add_changes(const RunKey& key, const RunRecord* before, const RunRecord& after,
+                 bool allow_unproven, std::vector<Change>& changes) {
+  const auto add = [&](std::optional<Change> change) {
+    if (change) changes.push_back(*std::move(change));
+  };
+  if (const auto kind = change_of_verdict(key, before, after, allow_unproven)) {
+    add(Change{*kind, key, state_of(before) + " -> " + state_of(&after),
+               *kind <= ChangeKind::kNewError ? after.explanation : ""});
+  } else if (before != nullptr && before->verdict == Verdict::kPass) {
+    add(change_of_proof(key, *before, after));
+  }
+  if (before != nullptr && before->verdict == after.verdict)
+    add(change_of_answer(key, *before, after));
+}
+
 void add_lost_runs(const RunRecords& before, const RunRecords& after, Comparison& comparison) {
   for (const auto& [key, record] : before) {
     if (after.contains(key) || !(record.verdict == Verdict::kPass || is_red(record.verdict)))
@@ -159,7 +232,17 @@ std::vector<std::string> notes_on(const Report& base, const Report& changed,
   if (base.seed != changed.seed) {
     notes.push_back(fmt::format("the seeds differ: {} and {}", base.seed, changed.seed));
   }
-  if (base.settings != changed.settings) notes.emplace_back("the VM options or the limits differ");
+  for (const VmDescription& vm : changed.vms) {
+    if (vm.build.empty() || std::ranges::count(base.vms, vm.build, &VmDescription::build) == 0)
+      continue;
+    notes.push_back("both gates tested the same build of " + vm.id);
+  }
+  if (const auto flags = differing_flags(base.settings, changed.settings); !flags.empty()) {
+    notes.push_back(fmt::format("the gates differ in {}", fmt::join(flags, ", ")));
+  }
+  if (base.plan == changed.plan && !base.cases.empty() && base.cases != changed.cases) {
+    notes.emplace_back("the cases have changed");
+  }
   if (!changed.complete) notes.emplace_back("the new gate is incomplete");
   return notes;
 }
@@ -168,7 +251,10 @@ std::vector<std::string> notes_on(const Report& base, const Report& changed,
 
 Comparison compare_reports(const Report& base, const Report& changed, std::string_view program) {
   if (!base.complete) throw InputError("the baseline is incomplete: its gate was stopped early");
-  if (base.shard != changed.shard || (base.shard.count > 1 && base.plan != changed.plan)) {
+  // A gate that did not start does not know its shard.
+  const bool has_started = changed.complete || changed.summary.runs() > 0;
+  if (has_started &&
+      (base.shard != changed.shard || (base.shard.count > 1 && base.plan != changed.plan))) {
     throw InputError("the two are not the same shard of one plan: merge each gate's shards first");
   }
   const VmRenames renames = pair_vms(base, changed);
@@ -183,16 +269,15 @@ Comparison compare_reports(const Report& base, const Report& changed, std::strin
     const RunRecord* old = found != before.end() ? &found->second : nullptr;
     comparison.compared += old != nullptr ? 1 : 0;
     has_tested = has_tested || record.verdict == Verdict::kPass || is_red(record.verdict);
-    if (const auto kind = change_of_verdict(old, record, changed.allow_unproven)) {
-      comparison.changes.push_back({*kind, key, state_of(old) + " -> " + state_of(&record),
-                                    *kind <= ChangeKind::kNewError ? record.explanation : ""});
-    } else if (old != nullptr && old->verdict == Verdict::kPass) {
-      if (auto change = change_of_proof(key, *old, record)) comparison.changes.push_back(*change);
-    }
+    add_changes(key, old, record, changed.allow_unproven, comparison.changes);
   }
   if (changed.complete) add_lost_runs(before, after, comparison);
   if (!has_tested) comparison.notes.emplace_back("the new gate tested nothing");
-  comparison.is_conclusive = changed.complete && has_tested;
+  const bool has_no_proof = changed.allow_unproven && changed.summary.proven_runs() == 0 &&
+                            changed.summary.count(Verdict::kUnproven) > 0;
+  if (has_no_proof) comparison.notes.emplace_back("the new gate proved nothing");
+  comparison.is_conclusive = changed.complete && has_tested && !has_no_proof;
+  comparison.partial_mark = partial_mark(changed);
   std::ranges::sort(comparison.changes, {},
                     [](const Change& change) { return std::tie(change.kind, change.key); });
   return comparison;

@@ -7,13 +7,17 @@
 
 namespace deoptcheck {
 
-// In the order in which they are shown. The first three are regressions.
+// In the order in which they are shown. The first four are regressions.
 enum class ChangeKind {
   kNewFailure,
+  kWorseFailure,
   kLostProof,
   kLostCoverage,
   kNewError,
   kNewKnownFailure,
+  kChangedAnswer,
+  kLessCompared,
+  kMissedByTiming,
   kStillFailing,
   kFixed,
 };
@@ -30,6 +34,7 @@ struct Comparison {
   std::vector<Change> changes;  // by kind, then by key
   int64_t compared = 0;
   bool is_conclusive = true;
+  std::string partial_mark;  // if the gates are shards or reruns
 };
 
 // VMs with one id are compared with each other, and the rest in their order. Throws InputError if

@@ -15,6 +15,8 @@ std::string_view heading_of(ChangeKind kind) {
   switch (kind) {
     case ChangeKind::kNewFailure:
       return "new failures";
+    case ChangeKind::kWorseFailure:
+      return "worse failures";
     case ChangeKind::kLostProof:
       return "lost proofs";
     case ChangeKind::kLostCoverage:
@@ -23,6 +25,12 @@ std::string_view heading_of(ChangeKind kind) {
       return "new errors";
     case ChangeKind::kNewKnownFailure:
       return "new but known failures";
+    case ChangeKind::kChangedAnswer:
+      return "changed answers";
+    case ChangeKind::kLessCompared:
+      return "less compared";
+    case ChangeKind::kMissedByTiming:
+      return "missed by timing";
     case ChangeKind::kStillFailing:
       return "still failing";
     case ChangeKind::kFixed:
@@ -54,7 +62,7 @@ std::string last_word(const Comparison& comparison,
       fmt::format("{}: {} runs compared", kWords.at(exit_status(comparison)), comparison.compared);
   for (const auto& [kind, section] : sections)
     line += fmt::format("; {}: {}", heading_of(kind), section.count);
-  return line;
+  return line + comparison.partial_mark;
 }
 
 }  // namespace
@@ -70,7 +78,7 @@ std::string comparison_text(const Comparison& comparison) {
 }
 
 std::string comparison_markdown(const Comparison& comparison) {
-  constexpr size_t kSectionBytes = kMaxMarkdownBytes / 10;
+  constexpr size_t kSectionBytes = kMaxMarkdownBytes / 14;
   const std::map<ChangeKind, ChangeSection> sections = sections_of(comparison);
   const auto block = [](const std::string& lines) {
     return markdown_block(abbreviate(printable(lines), kSectionBytes));
