@@ -27,7 +27,8 @@ Gate::Gate(GateOptions options, std::vector<fs::path> inputs, GateListener& list
   report_.allow_unproven = options_.allow_unproven;
   report_.complete = false;
   if (const fs::path& file = options_.known_failures; !file.empty()) {
-    known_ = KnownFailures(JsonNode::parse(read_file_or_pipe(file, JsonNode::kMaxBytes), file));
+    known_ = KnownFailures(read_file_or_pipe(file, JsonNode::kMaxBytes), file);
+    report_.known_failures = known_.digest();
   }
 }
 
@@ -49,8 +50,8 @@ void Gate::run(const std::vector<RunName>& plan, const std::function<RunResult(s
     lock.unlock();
     try {
       RunResult result = execute(place);
-      result.known_failure = known_.find(result, report_.vms);
       lock.lock();
+      result.known_failure = known_.find(result, report_.vms);
       started.erase(place);
       report_.add(position, result);
       listener_.show(result);

@@ -33,7 +33,14 @@ TEST(JsonReader, GivesBackWhatWasWrittenInAnyLayout) {
     Report report = sample_report(random_runs(seed, 4 * seed));
     report.seed = UINT64_MAX - seed;
     report.complete = seed % 2 == 0;
-    report.settings = {{"-Xmx1g"}, {{"g1", {"-XX:+UseG1GC"}}}, "/jdk", 1.5, 3, 4, 5};
+    report.settings = {{"-Xmx1g"}, {{"g1", {"-XX:+UseG1GC"}}}, "/jdk", 1.5, 3, 4,
+                       5,          {"_JAVA_OPTIONS=12"}};
+    report.vms[0].build = "b";
+    report.planned_runs = report.summary.runs();
+    report.cases = "c";
+    report.known_failures = "k";
+    report.is_rerun = true;
+    report.interrupted = {"a"};
     write_json_report(report, box / "a.json");
     write_json_report(read_json_report(box / "a.json"), box / "b.json");
     EXPECT_EQ(box.read("a.json"), box.read("b.json"));
@@ -63,6 +70,9 @@ TEST(JsonReader, RefusesDamagedFilesAndSaysWhere) {
               HasSubstr("the format is 2"));
   EXPECT_THAT(error_for("{\"results\":[\n{\"case\":\"a\",\"verdict\":\"ok\"}]}"),
               HasSubstr(R"(bad.json:2: unknown verdict "ok")"));
+  EXPECT_THAT(error_for(replaced(R"("plannedRuns": 0)", R"("plannedRuns": 3)")),
+              HasSubstr("3 runs were planned, but the results hold 2"));
+  EXPECT_THAT(error_for(R"({"results":{"a":{}}})"), HasSubstr("not a list of objects"));
   EXPECT_THAT(error_for(R"({"results":[1]})"), HasSubstr("not a list of objects"));
   EXPECT_THAT(error_for("[]"), HasSubstr("not results of deoptcheck"));
   EXPECT_THAT(error_for(std::string(100'000, '[')), HasSubstr("nested deeper"));
@@ -115,8 +125,22 @@ TEST(Merge, RefusesMissingDoubledAndForeignShards) {
   EXPECT_THAT(error_with([](Report& shard) { shard.plan = "x"; }), HasSubstr("another plan"));
   EXPECT_THAT(error_with([](Report& shard) { shard.vms[0].id = "x"; }),
               HasSubstr("another list of VMs"));
-  EXPECT_THAT(error_with([](Report& shard) { shard.settings.site_budget = 1; }),
-              HasSubstr("another set of flags"));
+  const std::vector<std::pair<std::function<void(Report&)>, std::string>> changes = {
+      {[](Report& shard) { shard.vms[0].build = "x"; }, "another build of hotspot-17.0.15"},
+      {[](Report& shard) { shard.cases = "x"; }, "another version of the cases"},
+      {[](Report& shard) { shard.known_failures = "x"; }, "(--known-failures)"},
+      {[](Report& shard) { shard.is_rerun = true; }, "(--rerun-failed)"},
+      {[](Report& shard) { shard.allow_unproven = true; }, "(--allow-unproven)"},
+      {[](Report& shard) { shard.settings.site_budget = 1; }, "another set of flags (--budget)"},
+      {[](Report& shard) { shard.settings.vm_options = {"-Xint"}; }, "(--vm-option)"},
+      {[](Report& shard) { shard.settings.compile_with = "/jdk"; }, "(--compile-with)"},
+      {[](Report& shard) { shard.settings.environment = {"x"}; }, "JAVA_TOOL_OPTIONS"},
+      {[](Report& shard) {
+         shard = Report();
+         shard.complete = false;
+       },
+       "did not start"}};
+  for (const auto& [change, cause] : changes) EXPECT_THAT(error_with(change), HasSubstr(cause));
   EXPECT_EQ(exit_status(merge_shards(
                 write_shards(box, runs, 3, [](Report& shard) { shard.complete = false; }))),
             2);
@@ -131,11 +155,13 @@ Comparison compare_runs(std::vector<RunResult> before, std::vector<RunResult> af
 
 TEST(Compare, ExitsWithOneOnlyOnARegression) {
   const std::vector<std::tuple<Verdict, Verdict, int, std::string>> table = {
-      {kPass, kFail, 1, "new failures"},      {kPass, kTimeout, 1, "new failures"},
-      {kUnproven, kCrash, 1, "new failures"}, {kSkipped, kFail, 1, "new failures"},
-      {kPass, kUnproven, 1, "lost proofs"},   {kPass, kSkipped, 1, "lost coverage"},
-      {kFail, kSkipped, 1, "lost coverage"},  {kPass, kError, 2, "new errors"},
-      {kFail, kFail, 0, "still failing"},     {kFail, kPass, 0, "fixed"}};
+      {kPass, kFail, 1, "new failures"},       {kPass, kTimeout, 1, "new failures"},
+      {kUnproven, kCrash, 1, "new failures"},  {kSkipped, kFail, 1, "new failures"},
+      {kPass, kUnproven, 1, "lost proofs"},    {kPass, kSkipped, 1, "lost coverage"},
+      {kFail, kSkipped, 1, "lost coverage"},   {kPass, kError, 2, "new errors"},
+      {kFail, kCrash, 1, "worse failures"},    {kFail, kTimeout, 1, "worse failures"},
+      {kTimeout, kCrash, 1, "worse failures"}, {kCrash, kFail, 0, "still failing"},
+      {kFail, kFail, 0, "still failing"},      {kFail, kPass, 0, "fixed"}};
   for (const auto& [was, is, status, heading] : table) {
     const Comparison comparison = compare_runs({sample_run("a", was)}, {sample_run("a", is)});
     EXPECT_EQ(exit_status(comparison), status) << heading;
@@ -149,6 +175,57 @@ TEST(Compare, ExitsWithOneOnlyOnARegression) {
             1);
 }
 
+TEST(Compare, AFailureIsWorseIfItLeavesItsListOrBecomesSteady) {
+  RunResult known_crash = sample_run("a", kCrash);
+  known_crash.known_failure = KnownFailure{"k:1:1", "open"};
+  EXPECT_EQ(exit_status(compare_runs({known_crash}, {sample_run("a", kFail)})), 1);
+  EXPECT_EQ(exit_status(compare_runs({sample_run("a", kFail)}, {known_crash})), 0);
+  const auto red_in = [](int red, int runs) {
+    std::vector<RunResult> all;
+    while (std::ssize(all) < runs)
+      all.push_back(sample_run("a", red-- > 0 ? kFail : kPass, all.size()));
+    return all;
+  };
+  EXPECT_THAT(comparison_text(compare_runs(red_in(1, 10), red_in(10, 10))),
+              HasSubstr("fail (1 of 10 times) -> fail (10 of 10 times)"));
+  EXPECT_EQ(exit_status(compare_runs(red_in(1, 10), red_in(10, 10))), 1);
+  EXPECT_EQ(exit_status(compare_runs(red_in(1, 2), red_in(2, 2))), 0);
+}
+
+TEST(Compare, ShowsAChangedAnswerAndWhatIsNoLongerCompared) {
+  const auto giving = [](Verdict verdict, std::string answer,
+                         std::vector<std::string> left_out = {}) {
+    RunResult result = sample_run("a", verdict);
+    result.actual = std::move(answer);
+    result.left_out = std::move(left_out);
+    return result;
+  };
+  const auto text_of = [](const RunResult& before, const RunResult& after) {
+    return comparison_text(compare_runs({before}, {after}));
+  };
+  for (const Verdict verdict : {kPass, kFail}) {
+    EXPECT_THAT(text_of(giving(verdict, "1"), giving(verdict, "0")),
+                ::testing::ContainsRegex("== changed answers .1.\na  f.1.*: 1 -> 0"));
+  }
+  const std::string start = '"' + std::string(900, 'x');
+  EXPECT_THAT(text_of(giving(kPass, start + "old\""), giving(kPass, start + "new\"")),
+              ::testing::ContainsRegex("old.* -> .*new"));
+  EXPECT_THAT(text_of(giving(kPass, "1"), giving(kPass, "2", {"stdout"})),
+              HasSubstr("== less compared"));
+  EXPECT_THAT(text_of(giving(kPass, "1", {"stdout"}), giving(kPass, "2", {"stdout"})),
+              Not(HasSubstr("==")));
+}
+
+TEST(Compare, ASkipIsLostCoverageUnlessItHangsOnTiming) {
+  RunResult before = sample_run("a", kPass);
+  before.trigger = Trigger::kAsync;
+  for (const auto& [reason, status] : {std::pair{Reason::kNoToggle, 0}, {Reason::kVmLacks, 1}}) {
+    RunResult after = sample_run("a", kSkipped, 0, reason);
+    after.trigger = Trigger::kAsync;
+    EXPECT_EQ(exit_status(compare_runs({before}, {after})), status);
+  }
+}
+
 TEST(Compare, FindsNoRegressionOfAGateAgainstItself) {
   for (uint64_t seed = 0; seed < 10; ++seed) {
     EXPECT_EQ(exit_status(compare_runs(random_runs(seed, 20), random_runs(seed, 20))), 0) << seed;
@@ -156,14 +233,17 @@ TEST(Compare, FindsNoRegressionOfAGateAgainstItself) {
 }
 
 TEST(Compare, CountsLostSitesButNotThoseLeftOutForTime) {
-  const auto sweep = [](int proven, const char* reason) {
+  const auto sweep = [](int proven, SiteMiss miss = SiteMiss::kNoEvidence) {
     RunResult result = sample_run("a", kPass);
-    result.coverage.push_back({"A.f()V", 10, 10, proven, {{reason, 10 - proven}}});
+    result.coverage.push_back({"A.f()V", 10, 10, proven, {{miss, 10 - proven}}});
     return result;
   };
-  EXPECT_THAT(comparison_text(compare_runs({sweep(10, "")}, {sweep(7, "without evidence")})),
+  EXPECT_THAT(comparison_text(compare_runs({sweep(10)}, {sweep(7)})),
               HasSubstr("10 -> 7 sites proven"));
-  EXPECT_EQ(exit_status(compare_runs({sweep(10, "")}, {sweep(7, "left out for time")})), 0);
+  EXPECT_EQ(exit_status(compare_runs({sweep(10)}, {sweep(7, SiteMiss::kOutOfTime)})), 0);
+  RunResult unhooked = sample_run("a", kPass);
+  unhooked.coverage.push_back({"A.f()V", 10, 7, 7, {}, 3});
+  EXPECT_EQ(exit_status(compare_runs({sweep(10)}, {unhooked})), 1);
   RunResult proven = sample_run("a", kPass);
   proven.deopts.emplace_back();
   EXPECT_THAT(comparison_text(compare_runs({proven}, {sample_run("a", kPass)})),
@@ -195,8 +275,7 @@ TEST(Repeat, TellsFlakyFromSteadyAndStaysRed) {
 }
 
 bool is_listed(const std::string& keys, Verdict verdict = kFail) {
-  const runner::KnownFailures known(
-      JsonNode::parse(R"({"knownFailures":[{"reason":"r",)" + keys + "}]}", "k.json"));
+  runner::KnownFailures known(R"({"knownFailures":[{"reason":"r",)" + keys + "}]}", "k.json");
   return known.find(sample_run("group/a", verdict), sample_report({}).vms).has_value();
 }
 
@@ -221,6 +300,71 @@ TEST(KnownFailures, CoverOnlyTheirOwnRunsAndVms) {
         R"("verdicts":["error"])", R"("tiers":[])", R"("tier":"osr")", R"("vm":"j9")"}) {
     EXPECT_THAT(error_of([&] { is_listed(any + keys); }), HasSubstr("k.json:1:")) << keys;
   }
+}
+
+TEST(KnownFailures, TheFirstEntryThatCoversARunAloneCoversItAmongMany) {
+  const std::vector<std::string> globs = {"*",   "a",  "A",     "a*", "a/b",
+                                          "a/?", "*b", "[!a]*", "ab", "a/B"};
+  const std::vector<std::string> cases = {"a", "A", "ab", "a/b", "a/B", "b"};
+  const std::vector<std::string> extras = {"",
+                                           "",
+                                           R"x(,"check":"f(1)")x",
+                                           R"x(,"check":"F(1)")x",
+                                           R"(,"optionSet":"g1")",
+                                           R"(,"tiers":["osr"])"};
+  const auto list_of = [](const std::string& entries) {
+    return runner::KnownFailures(R"({"KnownFailures":[)" + entries + "]}", "k");
+  };
+  const std::vector<VmDescription> vms = sample_report({}).vms;
+  Random random(1);
+  for (int round = 0; round < 100; ++round) {
+    std::vector<std::string> entries;
+    while (entries.size() < 6) {
+      const std::string& glob = globs[random.below(globs.size())];
+      entries.push_back(fmt::format(R"({{"reason":"{}","case":"{}"{}}})", entries.size(), glob,
+                                    extras[random.below(extras.size())]));
+    }
+    runner::KnownFailures all = list_of(fmt::format("{}", fmt::join(entries, ",")));
+    for (const std::string& name : cases) {
+      RunResult run = sample_run(name, kFail);
+      if (random.below(2) == 0) run.option_set = "g1";
+      const auto first = std::ranges::find_if(entries, [&](const std::string& entry) {
+        return list_of(entry).find(run, vms).has_value();
+      });
+      EXPECT_EQ(all.find(run, vms).value_or(KnownFailure{"", "6"}).reason,
+                std::to_string(first - entries.begin()));
+    }
+  }
+}
+
+TEST(KnownFailures, AreReadOneEntryAtATimeAndRefuseAHugeOne) {
+  std::string entries;
+  std::string zeros;
+  for (size_t i = 0; i < JsonNode::kMaxValuesInEntry; ++i) {
+    if (i % 4 == 0) entries += R"({"case":"b","reason":"r"},)";
+    zeros += "0,";
+  }
+  runner::KnownFailures known(
+      R"({"knownFailures":[)" + entries + "\n" + R"({"case":"a","reason":"last"}]})", "k");
+  EXPECT_EQ(known.find(sample_run("a", kFail), sample_report({}).vms),
+            (KnownFailure{"k:2:1", "last"}));
+  for (const char* start : {"[", R"({"other":[)", R"({"knownFailures":[{"tiers":[)"}) {
+    EXPECT_THAT(error_of([&] { runner::KnownFailures(start + zeros, "k"); }),
+                HasSubstr("over the limit of 100000 values"));
+  }
+  for (const char* text : {"[]", R"({"knownFailures":{}})", R"({"knownFailures":[0]})", "{}"}) {
+    EXPECT_THAT(error_of([&] { runner::KnownFailures(text, "k"); }), HasSubstr("k:1:")) << text;
+  }
+}
+
+TEST(KnownFailures, TheDigestIsOfTheEntriesAndNotOfTheLayout) {
+  const auto digest_of = [](const std::string& entry) {
+    return runner::KnownFailures(R"({"knownFailures":[)" + entry + "]}", "k").digest();
+  };
+  EXPECT_EQ(digest_of(R"({"case":"a","reason":"r"})"),
+            digest_of("\r\n"
+                      R"({ "case": "a", /**/ "reason": "r" })"));
+  EXPECT_NE(digest_of(R"({"case":"a","reason":"r"})"), digest_of(R"({"case":"b","reason":"r"})"));
 }
 
 TEST(KnownFailures, KeepTheGateGreenAndAreReportedOnceTheyPass) {

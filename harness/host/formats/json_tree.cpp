@@ -32,6 +32,13 @@ struct WatchedIterator {
   bool operator==(const WatchedIterator& other) const { return at == other.at; }
 };
 
+std::string text_for_parser(std::string_view text, const std::string& file) {
+  std::string decoded = decode_text(text, file);
+  // The parser skips one mark more by itself.
+  while (decoded.starts_with("\xEF\xBB\xBF")) decoded.replace(0, 3, "   ");
+  return decoded;
+}
+
 }  // namespace
 
 class JsonTreeBuilder : public nlohmann::json_sax<nlohmann::json> {
@@ -40,6 +47,12 @@ class JsonTreeBuilder : public nlohmann::json_sax<nlohmann::json> {
 
   JsonTreeBuilder(std::string_view text, const std::string& file)
       : text_(text), file_(std::make_shared<std::string>(file)), open_(1) {}
+
+  JsonTreeBuilder& streaming(std::string_view key, std::function<void(const JsonNode&)> take) {
+    list_key_ = lowercase(key);
+    take_ = std::move(take);
+    return *this;
+  }
 
   JsonNode build() {
     // The parser would take a NUL for the end of the file.
@@ -106,21 +119,38 @@ class JsonTreeBuilder : public nlohmann::json_sax<nlohmann::json> {
     node.text_ = text;
     node.extent_ = {next_token(), consumed_};
     token_end_ = consumed_;
+    if (take_ && ++values_held_ > JsonNode::kMaxValuesInEntry) {
+      node.fail(
+          fmt::format("over the limit of {} values in one entry", JsonNode::kMaxValuesInEntry));
+    }
     return node;
   }
 
-  bool add(Kind kind, std::string_view text) {
-    open_.back().children_.push_back(token(kind, text));
+  bool is_in_list() const {
+    return take_ && open_.size() == 3 && open_[2].kind_ == Kind::kArray &&
+           open_[1].kind_ == Kind::kObject &&
+           lowercase(open_[1].children_.back().text_) == list_key_;
+  }
+
+  bool keep(JsonNode node) {
+    if (is_in_list()) {
+      take_(node);
+      values_held_ = values_before_list_;
+    } else {
+      open_.back().children_.push_back(std::move(node));
+    }
     return true;
   }
+
+  bool add(Kind kind, std::string_view text) { return keep(token(kind, text)); }
 
   // Kept as written, since only the Java type can say how to round it. The parser has read past it.
   bool add_number() {
     const size_t start = next_token();
     const size_t end = std::min(text_.find_first_not_of("+-.0123456789eE", start), text_.size());
-    add(Kind::kNumber, text_.substr(start, end - start));
-    token_end_ = open_.back().children_.back().extent_.second = end;
-    return true;
+    JsonNode number = token(Kind::kNumber, text_.substr(start, end - start));
+    token_end_ = number.extent_.second = end;
+    return keep(std::move(number));
   }
 
   bool open(Kind kind) {
@@ -128,6 +158,7 @@ class JsonTreeBuilder : public nlohmann::json_sax<nlohmann::json> {
     if (open_.size() > JsonNode::kMaxDepth + 1) {
       open_.back().fail(fmt::format("nested deeper than {} levels", JsonNode::kMaxDepth));
     }
+    if (is_in_list()) values_before_list_ = values_held_;
     return true;
   }
 
@@ -135,13 +166,16 @@ class JsonTreeBuilder : public nlohmann::json_sax<nlohmann::json> {
     token_end_ = open_.back().extent_.second = consumed_;
     JsonNode finished = std::move(open_.back());
     open_.pop_back();
-    open_.back().children_.push_back(std::move(finished));
-    return true;
+    return keep(std::move(finished));
   }
 
   std::string_view text_;
   std::shared_ptr<const std::string> file_;
   std::vector<JsonNode> open_;
+  std::string list_key_;
+  std::function<void(const JsonNode&)> take_;
+  size_t values_held_ = 0;
+  size_t values_before_list_ = 0;
   size_t consumed_ = 0;
   size_t token_end_ = 0;
   size_t counted_ = 0;
@@ -150,10 +184,12 @@ class JsonTreeBuilder : public nlohmann::json_sax<nlohmann::json> {
 };
 
 JsonNode JsonNode::parse(std::string_view text, const std::string& file) {
-  std::string decoded = decode_text(text, file);
-  // The parser skips one mark more by itself.
-  while (decoded.starts_with("\xEF\xBB\xBF")) decoded.replace(0, 3, "   ");
-  return JsonTreeBuilder(decoded, file).build();
+  return JsonTreeBuilder(text_for_parser(text, file), file).build();
+}
+
+JsonNode JsonNode::parse_list(std::string_view text, const std::string& file, std::string_view key,
+                              const std::function<void(const JsonNode&)>& take) {
+  return JsonTreeBuilder(text_for_parser(text, file), file).streaming(key, take).build();
 }
 
 JsonNode JsonNode::read(const fs::path& file) {
@@ -190,7 +226,9 @@ void JsonNode::allow_keys(std::initializer_list<std::string_view> known) const {
   for (size_t i = 0; i < children_.size(); i += 2) {
     const JsonNode& key = children_[i];
     const std::string shown = abbreviate(key.text_, 60);
-    const std::string_view closest = nearest(shown, {known.begin(), known.size()});
+    const auto* const exact = std::ranges::find(known, key.text_);
+    const std::string_view closest =
+        exact != known.end() ? *exact : nearest(shown, {known.begin(), known.size()});
     if (lowercase(closest) != lowercase(key.text_)) {
       key.fail(fmt::format(R"(unknown key "{}"; did you mean "{}"?)", shown, closest));
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <initializer_list>
 #include <memory>
 #include <string>
@@ -18,10 +19,15 @@ class JsonNode {
 
   static constexpr size_t kMaxBytes = 16 * kMiB;
   static constexpr size_t kMaxDepth = 300;
+  static constexpr size_t kMaxValuesInEntry = 100'000;
 
   // Comments and a byte order mark are allowed.
   static JsonNode parse(std::string_view text, const std::string& file);
   static JsonNode read(const fs::path& file);
+  // For an object that holds a long list under `key`. Hands `take` each entry of the list and keeps
+  // none. An entry, or all that is outside the list, may have kMaxValuesInEntry values.
+  static JsonNode parse_list(std::string_view text, const std::string& file, std::string_view key,
+                             const std::function<void(const JsonNode&)>& take);
 
   Kind kind() const { return kind_; }
   // A string's content, or a number or boolean as it was written.
