@@ -2,6 +2,8 @@
 #include <cstdio>
 
 #include "runner/commands/commands.h"
+#include "runner/commands/empty_values.h"
+#include "runner/commands/report_flags.h"
 #include "support/standard_streams.h"
 #include "support/text.h"
 
@@ -29,12 +31,15 @@ int dispatch(int argc, char** argv) {
   add_fuzz_command(app, chosen);
   add_reduce_command(app, chosen);
   add_manual_commands(app, chosen);
+  refuse_empty_values(app, argc, argv);
   if (const std::optional<int> status = complete_if_asked(app, argc, argv)) return *status;
   if (const std::optional<int> status = run_test_if_asked(app, chosen, argc, argv)) return *status;
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : kBadInput;
+    if (app.exit(error) == 0) return 0;
+    withdraw_reports_of_bad_command(app);
+    return kBadInput;
   }
   return parse_only ? 0 : chosen();
 }

@@ -17,8 +17,10 @@ int list_plan(const ListFlags& flags) {
   const Selection selection = flags.plan.selection();
   const Layout layout = Layout::of_this_program();
   Session session(layout, flags.vms.settings());
-  const std::vector<Run> plan = make_plan(flags.plan.cases(layout), session.vms(), selection,
-                                          session.builder(), session.settings().cancelled);
+  const std::vector<CaseLocation> cases = flags.plan.cases(layout);
+  const std::vector<Run> plan =
+      make_plan(cases, session.vms(), selection, session.builder(), session.settings().cancelled);
+  print_notes_on(selection, cases, plan);
   const std::vector<size_t> places = places_of(flags.plan.shard(), plan.size());
   int status = places.empty() ? 2 : 0;
   if (places.empty()) std::fputs("deoptcheck: no run matches the paths and flags\n", stderr);

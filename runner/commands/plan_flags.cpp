@@ -131,4 +131,17 @@ std::vector<CaseLocation> PlanFlags::cases(const Layout& layout) const {
   return paths_.empty() ? find_builtin_cases(layout.builtin_cases()) : find_cases(paths_);
 }
 
+std::vector<fs::path> inputs_of(const PlanFlags& plan, const VmFlags& vms) {
+  std::vector<fs::path> inputs = plan.paths();
+  inputs.insert(inputs.end(), vms.homes().begin(), vms.homes().end());
+  return inputs;
+}
+
+void print_notes_on(const Selection& selection, const std::vector<CaseLocation>& cases,
+                    const std::vector<Run>& plan) {
+  for (const std::string& note : notes_on_selection(selection, cases, plan)) {
+    std::fprintf(stderr, "deoptcheck: note: %s\n", printable(note).c_str());
+  }
+}
+
 }  // namespace deoptcheck::runner

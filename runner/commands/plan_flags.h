@@ -11,6 +11,7 @@ class VmFlags {
  public:
   void add_to(CLI::App& command);
   Settings settings() const;
+  const std::vector<fs::path>& homes() const { return settings_.vms; }
 
  private:
   Settings settings_;
@@ -26,6 +27,7 @@ class PlanFlags {
   Shard given_shard() const;
   // From --shard, else from the environment.
   Shard shard() const;
+  const std::vector<fs::path>& paths() const { return paths_; }
   std::vector<CaseLocation> cases(const Layout& layout) const;
 
  private:
@@ -35,5 +37,12 @@ class PlanFlags {
   std::vector<std::string> triggers_;
   std::string shard_;
 };
+
+// The files and directories that the flags name, which no output may replace.
+std::vector<fs::path> inputs_of(const PlanFlags& plan, const VmFlags& vms);
+
+// Says on stderr what was asked for and has no run.
+void print_notes_on(const Selection& selection, const std::vector<CaseLocation>& cases,
+                    const std::vector<Run>& plan);
 
 }  // namespace deoptcheck::runner

@@ -7,11 +7,11 @@
 
 namespace deoptcheck::runner {
 
-// --json, --junit, --html and --markdown.
-void add_report_flags(CLI::App& command, ReportFiles& reports);
+// --json, --junit, --html and --markdown, or `only` one of them.
+void add_report_flags(CLI::App& command, ReportFiles& reports, std::string_view only = {});
 
-// Throws InputError if the output cannot be written, or would replace one of the inputs.
-void require_separate_output(const fs::path& output, const std::vector<fs::path>& inputs);
+// A command line that could not be parsed leaves no earlier report under its names either.
+void withdraw_reports_of_bad_command(const CLI::App& app);
 
 // The name to type to run this program.
 std::string own_command();

@@ -5,6 +5,7 @@
 #include "results/formats/json_reader.h"
 #include "runner/commands/commands.h"
 #include "runner/commands/report_flags.h"
+#include "support/error.h"
 
 namespace deoptcheck::runner {
 namespace {
@@ -17,7 +18,7 @@ struct SavedResultsFlags {
 struct CompareFlags {
   fs::path base;
   fs::path changed;
-  fs::path markdown;
+  ReportFiles reports;  // --markdown alone
 };
 
 int show_and_write(const Report& report, const ReportFiles& reports) {
@@ -28,14 +29,36 @@ int show_and_write(const Report& report, const ReportFiles& reports) {
 }
 
 int compare_files(const CompareFlags& flags) {
-  if (!flags.markdown.empty()) require_separate_output(flags.markdown, {flags.base, flags.changed});
+  flags.reports.claim({flags.base, flags.changed});
   const Report base = read_json_report(flags.base);
   const Comparison comparison =
       compare_reports(base, read_json_report(flags.changed), own_command());
-  std::fputs(comparison_text(comparison).c_str(), stdout);
+  std::fputs(comparison_text(comparison).c_str(), flags.reports.console_stream());
   std::fflush(stdout);
-  if (!flags.markdown.empty()) write_file(flags.markdown, comparison_markdown(comparison));
+  if (const fs::path& file = flags.reports.path_of("--markdown"); !file.empty()) {
+    write_file(file, comparison_markdown(comparison));
+  }
   return exit_status(comparison);
+}
+
+bool holds_shard(const fs::path& file) {
+  std::error_code missing;
+  if (!fs::is_regular_file(file, missing) || is_stream(file)) return false;
+  try {
+    return read_json_report(file).shard.count > 1;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+int merge_files(const SavedResultsFlags& flags) {
+  // As in "merge --json *.json". No merge wrote a shard, so it was meant as an input.
+  std::vector<fs::path> inputs = flags.files;
+  if (const fs::path& output = flags.reports.path_of("--json"); holds_shard(output)) {
+    inputs.push_back(output);
+  }
+  flags.reports.claim(inputs);
+  return show_and_write(merge_shards(flags.files), flags.reports);
 }
 
 void add_report_command(CLI::App& app, Action& chosen) {
@@ -61,12 +84,7 @@ void add_merge_command(CLI::App& app, Action& chosen) {
       ->type_name("")
       ->required();
   add_report_flags(*command, flags->reports);
-  command->callback([&chosen, flags] {
-    chosen = [flags] {
-      flags->reports.claim(flags->files);
-      return show_and_write(merge_shards(flags->files), flags->reports);
-    };
-  });
+  command->callback([&chosen, flags] { chosen = [flags] { return merge_files(*flags); }; });
 }
 
 void add_compare_command(CLI::App& app, Action& chosen) {
@@ -77,8 +95,7 @@ void add_compare_command(CLI::App& app, Action& chosen) {
       ->type_name("")
       ->required();
   command->add_option("NEW", flags->changed, "Results from after it")->type_name("")->required();
-  command->add_option("--markdown", flags->markdown, "Write a summary for a pull request")
-      ->type_name("FILE");
+  add_report_flags(*command, flags->reports, "--markdown");
   command->callback([&chosen, flags] { chosen = [flags] { return compare_files(*flags); }; });
 }
 

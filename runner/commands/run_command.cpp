@@ -8,6 +8,7 @@
 #include "runner/gate/gate.h"
 #include "runner/gate/interrupt.h"
 #include "runner/gate/rerun.h"
+#include "runner/gate/tested.h"
 #include "runner/prof/session.h"
 #include "support/error.h"
 
@@ -30,11 +31,17 @@ struct RunFlags {
   fs::path profile_directory;
 
   bool has(const char* flag) const { return command->count(flag) > 0; }
+
+  std::vector<fs::path> inputs() const {
+    std::vector<fs::path> all = inputs_of(plan, vms);
+    all.insert(all.end(), {rerun_failed, gate.known_failures});
+    return all;
+  }
 };
 
 // The runs of all the shards.
 std::vector<Run> whole_plan(const RunFlags& flags, Selection selection, const Layout& layout,
-                            Session& session, const std::optional<Rerun>& rerun) {
+                            Session& session, std::optional<Rerun>& rerun) {
   selection.allows_unused_names = rerun.has_value();
   if (rerun && !flags.has("--repeat")) selection.repeat = rerun->repeat();
   const std::vector<CaseLocation> cases =
@@ -49,9 +56,8 @@ std::vector<Run> whole_plan(const RunFlags& flags, Selection selection, const La
   }
   std::vector<Run> plan = plan_cases();
   if (stop_requested()) throw Cancelled();
-  const bool is_narrowed = !selection.case_globs.empty() || !selection.checks.empty() ||
-                           !selection.tiers.empty() || !selection.triggers.empty();
-  if (rerun) rerun->narrow(plan, session.vms(), !is_narrowed);
+  print_notes_on(selection, cases, plan);
+  if (rerun) rerun->narrow(plan, session.vms(), selection);
   if (plan.empty()) {
     std::fputs(rerun ? "deoptcheck: there is no failure to run again\n"
                      : "deoptcheck: no run matches the paths and flags\n",
@@ -65,8 +71,10 @@ void run_plan(const RunFlags& flags, Gate& gate) {
   Settings settings = flags.vms.settings();
   settings.idle_workers = 3 * static_cast<size_t>(flags.gate.jobs);
   std::optional<Rerun> rerun;
-  if (flags.has("--rerun-failed"))
+  if (flags.has("--rerun-failed")) {
     rerun.emplace(flags.rerun_failed).fill_in(settings, flags.has("--seed"));
+    rerun->require_known_names(selection);
+  }
   Report& report = gate.report();
   report.seed = settings.seed;
   report.settings = gate_settings_of(settings);
@@ -77,21 +85,26 @@ void run_plan(const RunFlags& flags, Gate& gate) {
   Session session(layout, std::move(settings));
   report.vms = session.describe_vms();
   const std::vector<Run> plan = whole_plan(flags, selection, layout, session, rerun);
+  report.cases = cases_digest(plan);
   std::vector<RunName> names;
   names.reserve(plan.size());
   for (const Run& run : plan) names.push_back(run.name());
   Executor executor(session);
-  gate.run(names, [&](size_t place) { return executor.execute(plan[place]); });
+  gate.run(names, [&](size_t place) {
+    RunResult result = executor.execute(plan[place]);
+    return rerun ? rerun->refuse_skip(std::move(result)) : result;
+  });
 }
 
 int run_gate(RunFlags& flags) {
   if ((flags.profile || !flags.profile_directory.empty()) && !prof::is_being_profiled()) {
+    flags.gate.reports.claim(flags.inputs());
     if (flags.has("--target")) throw InputError("--profile records this machine, not a --target");
     return prof::profile_this_run(flags.profile_directory);
   }
   flags.console.program = own_command();
   Console console(flags.gate.reports.console_stream(), flags.console);
-  Gate gate(flags.gate, {flags.rerun_failed}, console);
+  Gate gate(flags.gate, flags.inputs(), console);
   if (flags.update && !flags.has("PATH"))
     throw InputError("--update needs the PATH of the cases to change");
   try {

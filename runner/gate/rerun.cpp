@@ -1,9 +1,12 @@
 #include "runner/gate/rerun.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "harness/judge/ruling.h"
 #include "results/formats/json_reader.h"
+#include "support/error.h"
 
 namespace deoptcheck::runner {
 namespace {
@@ -19,26 +22,21 @@ Run vanished_run(const RunKey& key, const VmConfig& vm) {
   return run;
 }
 
-}  // namespace
-
-GateSettings gate_settings_of(const Settings& settings) {
-  GateSettings kept{settings.vm_options,
-                    {},
-                    settings.compile_with.empty() ? "" : fs::absolute(settings.compile_with),
-                    settings.timeout_seconds,
-                    settings.site_budget,
-                    settings.sweep_group,
-                    settings.firings};
-  for (const OptionSet& set : settings.option_sets)
-    kept.option_sets.emplace_back(set.name, set.options);
-  return kept;
+bool is_selected(const RunKey& key, const Selection& selection) {
+  return selection.has_case(key.case_name) &&
+         (!key.tier || !key.trigger || selection.has_run(key.check, *key.tier, *key.trigger));
 }
+
+}  // namespace
 
 Rerun::Rerun(const fs::path& results) : saved_(read_json_report(results)) {
   std::set<std::string> names;
   saved_.results.for_each([&](const RunResult& result) {
+    saved_cases_.insert(result.case_name);
+    saved_checks_.insert(result.check);
     if (!fails_gate(result, saved_)) return;
-    failed_.insert(key_of(result));
+    Verdict& verdict = failed_.try_emplace(key_of(result), result.verdict()).first->second;
+    if (verdict == Verdict::kUnproven) verdict = result.verdict();
     repeat_ = std::max(repeat_, result.repetition + 1);
     if (!names.insert(result.case_name).second) return;
     std::error_code unreadable;
@@ -67,42 +65,72 @@ void Rerun::fill_in(Settings& settings, bool has_seed) const {
   if (settings.firings == 1) settings.firings = saved.firings;
 }
 
-void Rerun::narrow(std::vector<Run>& plan, const std::vector<VmConfig>& vms, bool wants_all) const {
-  std::set<RunKey> wanted;
-  for (RunKey key : failed_) {
-    if (std::ranges::count(vms, key.vm, &VmConfig::id) > 0) {
-      wanted.insert(key);
-      continue;
+void Rerun::require_known_names(const Selection& selection) const {
+  for (const std::string& glob : selection.case_globs) {
+    Selection alone;
+    alone.case_globs = {glob};
+    if (std::ranges::none_of(saved_cases_,
+                             [&](const auto& name) { return alone.has_case(name); })) {
+      throw InputError(fmt::format(R"(--filter: "{}" matches no case of the saved results)", glob));
     }
-    // A pass on Zero, say, would tell nothing about a failure on the server VM.
-    bool has_stand_in = false;
-    for (const VmConfig& vm : vms) {
-      if (!key.vm.starts_with(vm.identity.name + '-')) continue;
-      key.vm = vm.id;
-      wanted.insert(key);
-      has_stand_in = true;
+  }
+  for (const std::string& check : selection.checks) {
+    if (saved_checks_.contains(check)) continue;
+    throw InputError(fmt::format(R"(--check: the saved results have no check named "{}")", check));
+  }
+}
+
+void Rerun::narrow(std::vector<Run>& plan, const std::vector<VmConfig>& vms,
+                   const Selection& selection) {
+  for (const auto& [saved_key, verdict] : failed_) {
+    RunKey key = saved_key;
+    if (std::ranges::count(vms, key.vm, &VmConfig::id) == 0) {
+      // A pass on Zero, say, would tell nothing about a failure on the server VM.
+      for (const VmConfig& vm : vms) {
+        if (!saved_key.vm.starts_with(vm.identity.name + '-')) continue;
+        key.vm = vm.id;
+        wanted_.emplace(key, verdict);
+      }
     }
-    if (!has_stand_in) wanted.insert(key);
+    wanted_.emplace(key, verdict);
   }
   std::set<RunKey> wanted_cases;
-  for (const RunKey& key : wanted) wanted_cases.insert(whole_case(key));
+  for (const auto& [key, verdict] : wanted_) wanted_cases.insert(whole_case(key));
 
   std::set<RunKey> found;
-  std::set<RunKey> bad_cases;
+  std::set<RunKey> refused_cases;
   std::erase_if(plan, [&](const Run& run) {
     const RunKey key = key_of(run.name());
-    const bool is_bad = run.refused &&
-                        verdict_for(run.refused->refusal.reason) == Verdict::kError &&
-                        wanted_cases.contains(key);
-    if (!is_bad && !wanted.contains(key) && !wanted.contains(whole_case(key))) return true;
-    if (is_bad) bad_cases.insert(key);
+    // It stands for all of the case's failures, and says why they cannot be run.
+    if (run.refused && wanted_cases.contains(key)) {
+      refused_cases.insert(key);
+    } else if (!wanted_.contains(key) && !wanted_.contains(whole_case(key))) {
+      return true;
+    }
     found.insert({key, whole_case(key)});
     return false;
   });
-  for (const RunKey& key : wanted) {
-    if (!wants_all || found.contains(key) || bad_cases.contains(whole_case(key))) continue;
+  for (const auto& [key, verdict] : wanted_) {
+    if (!is_selected(key, selection) || found.contains(key) ||
+        refused_cases.contains(whole_case(key)))
+      continue;
     plan.push_back(vanished_run(key, vms.front()));
   }
+}
+
+RunResult Rerun::refuse_skip(RunResult result) const {
+  if (result.verdict() != Verdict::kSkipped) return result;
+  if (result.tier) {
+    const auto before = wanted_.find(key_of(result));
+    if (before == wanted_.end()) return result;
+    // The run was made, and the case now has the proof that it lacked.
+    const bool is_miss = result.reason() && verdict_for(*result.reason()) == Verdict::kUnproven;
+    if (is_miss && before->second == Verdict::kUnproven) return result;
+  }
+  RunResult refused =
+      judge(result, {Reason::kNotRun, "this failed before, and is now skipped: " + result.message});
+  refused.reproduce = result.reproduce;
+  return refused;
 }
 
 }  // namespace deoptcheck::runner

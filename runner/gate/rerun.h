@@ -1,13 +1,11 @@
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "harness/host/execute/session.h"
 
 namespace deoptcheck::runner {
-
-// What a report keeps of the settings, so that its runs can be made again.
-GateSettings gate_settings_of(const Settings& settings);
 
 // The runs of a saved gate that were red or errors, apart from its known failures.
 class Rerun {
@@ -20,13 +18,22 @@ class Rerun {
   int repeat() const { return repeat_; }
   const std::vector<CaseLocation>& cases() const { return cases_; }
 
+  // Throws InputError if one of the selection's globs or checks names no run of the saved gate.
+  void require_known_names(const Selection& selection) const;
+
   // Drops the other runs. A failure on a VM that is not among `vms` is run on those of its kind.
-  // If `wants_all`, a failure for which the plan has no run becomes an error.
-  void narrow(std::vector<Run>& plan, const std::vector<VmConfig>& vms, bool wants_all) const;
+  // One that is in the selection, and for which the plan has no run, becomes an error.
+  void narrow(std::vector<Run>& plan, const std::vector<VmConfig>& vms, const Selection& selection);
+
+  // The result of a run of the narrowed plan, or an error if that run failed before and is skipped.
+  RunResult refuse_skip(RunResult result) const;
 
  private:
   Report saved_;
-  std::set<RunKey> failed_;
+  std::set<std::string> saved_cases_;
+  std::set<std::string> saved_checks_;
+  std::map<RunKey, Verdict> failed_;
+  std::map<RunKey, Verdict> wanted_;  // the same, on the VMs at hand
   std::vector<CaseLocation> cases_;
   int repeat_ = 1;
 };

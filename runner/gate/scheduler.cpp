@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <atomic>
-#include <condition_variable>
 #include <mutex>
 #include <thread>
 #include <vector>
 
 #include "runner/gate/interrupt.h"
+#include "runner/gate/ticker.h"
 
 namespace deoptcheck::runner {
 
@@ -36,13 +36,7 @@ void run_jobs(size_t count, int jobs, const std::function<void(size_t)>& work,
     for (size_t i = next++; i < count && !stop_requested(); i = next++) guarded([&] { work(i); });
   };
   {
-    const std::jthread ticker([&](const std::stop_token& stop) {
-      std::mutex idle;
-      std::unique_lock lock(idle);
-      std::condition_variable_any sleeper;
-      const auto is_over = [&] { return stop.stop_requested(); };
-      while (!sleeper.wait_for(lock, stop, std::chrono::seconds(1), is_over)) guarded(tick);
-    });
+    const Ticker ticker([&] { guarded(tick); });
     std::vector<std::jthread> threads;
     for (size_t job = 1; job < std::min<size_t>(jobs, count); ++job)
       threads.emplace_back(take_work);

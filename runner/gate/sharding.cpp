@@ -46,7 +46,7 @@ std::optional<Shard> shard_from_environment() {
           prefix, index, count));
     }
     const std::string status_file = shard_variable(prefix + "SHARD_STATUS_FILE");
-    if (!status_file.empty()) write_file(status_file, "");
+    if (!status_file.empty() && !is_present(status_file)) write_file(status_file, "");
     return shard;
   }
   return std::nullopt;

@@ -71,7 +71,15 @@ TEST_F(GateCommands, AChangeIsComparedReproducedListedAndRunAgain) {
 TEST_F(GateCommands, FilesOfFormatOneStillOpenWhole) {
   fs::copy(source_dir() / "tests/reports/format-1", box_.path(), fs::copy_options::recursive);
   shell("deoptcheck report results.json --json again.json", 0);
-  EXPECT_EQ(saved("again.json"), saved("results.json"));
+  // Fields may have been added since, and none lost or changed.
+  for (const nlohmann::json& change :
+       nlohmann::json::diff(saved("results.json"), saved("again.json"))) {
+    EXPECT_EQ(change["op"], "add") << change;
+  }
+  shell("deoptcheck merge shard-1.json shard-0.json --json merged.json", 0);
+  shell(
+      "deoptcheck compare merged.json results.json && deoptcheck compare results.json merged.json",
+      0);
   EXPECT_THAT(
       shell("deoptcheck run stored --known-failures known-failures.json --json new.json", 0),
       HasSubstr("1 fail (1 known)"));
@@ -175,7 +183,145 @@ TEST_F(GateCommands, AMisspeltNameBesideAGoodOneIsRefused) {
           0);
   }
   shell(R"(deoptcheck run "$CASE" --vm-option=-Dfault=1 --json red.json)", 1);
-  shell("deoptcheck run --rerun-failed red.json --filter planted --filter was-green", 1);
+  const std::string rerun = "deoptcheck run --rerun-failed red.json ";
+  shell(rerun + "--check 'sound(1)' --check 'faulty(1)'", 1);
+  EXPECT_THAT(shell(rerun + "--filter planted --filter palnted", 2), HasSubstr("matches no case"));
+  EXPECT_THAT(shell(rerun + "--check 'sound(1)' --check 'fualty(1)'", 2),
+              HasSubstr("no check named"));
+}
+
+TEST_F(GateCommands, WhatIsAskedForAndGetsNoRunIsRefusedOrNamed) {
+  shell(R"(mkdir all && for name in good other skipped; do cp -r "$CASE" all/$name; done)"
+        R"( && sed -i s/inside/around/ all/other/case.json)"
+        R"( && sed -i '1a "requires": {"vm": "art"},' all/skipped/case.json)",
+        0);
+  const std::string list = "deoptcheck list all --trigger inside ";
+  EXPECT_THAT(shell(list + "--check 'sound(1)' --check 'fualty(1)'", 2), HasSubstr("fualty(1)"));
+  EXPECT_THAT(shell(list + "--filter good --filter other", 2),
+              HasSubstr(R"("other" matches no case that has a run)"));
+  const std::string notes = shell(list + "--tier baseline,osr", 0);
+  EXPECT_THAT(notes, HasSubstr("no run for 1 of the cases: other"));
+  EXPECT_THAT(notes, HasSubstr("no run has the tier osr"));
+}
+
+TEST_F(GateCommands, AFailureThatIsNowSkippedKeepsTheRerunFromBeingGreen) {
+  shell(R"(mkdir all && cp -r "$CASE" all/a && cp -r "$CASE" all/b)", 0);
+  shell("deoptcheck run all --vm-option=-Dfault=1 --json red.json", 1);
+  const std::string rerun = "deoptcheck run --rerun-failed red.json --vm-option=-Dfault=0 ";
+  EXPECT_THAT(shell(rerun + "--vm-option=-Xint", 2),
+              HasSubstr("failed before, and is now skipped"));
+  shell(R"(sed -i '1a "requires": {"vm": "art"},' all/b/case.json)", 0);
+  EXPECT_THAT(shell(rerun + "--filter '*'", 2), HasSubstr("is now skipped: the case requires art"));
+  shell(rerun + "--filter a", 0);
+}
+
+TEST_F(GateCommands, AnEmptyValueIsRefused) {
+  for (const std::string words :
+       {"run --vm ''", "run --vm= --jobs=1", "run ''", "run --json ' '", "run --known-failures ''",
+        "list --shard ''", "list --compile-with ''", "doctor --target ''", "fuzz --out ''",
+        "fuzz --out out --features ''", "merge a.json ''", "compare a b --markdown ''"}) {
+    EXPECT_THAT(shell("deoptcheck " + words, 2), HasSubstr("the value is empty")) << words;
+  }
+}
+
+TEST_F(GateCommands, ACommandThatCannotStartLeavesNoEarlierReport) {
+  shell(R"(deoptcheck run "$CASE" --json green.json --markdown green.md)", 0);
+  for (const std::string words :
+       {"run --vm missing", "run --vm ''", "run --no-such-flag", "run --jobs 0", "run --tier c2",
+        "run --shard 2/2", "run --update", "run --known-failures missing",
+        "run --junit missing/r.xml", "fuzz --out out --vm missing", "fuzz --out green.md/out",
+        "fuzz", "merge missing.json", "merge", "report missing.json"}) {
+    shell("cp green.json r.json; cp green.md r.md; deoptcheck " + words +
+              " --json r.json --markdown r.md",
+          2);
+    shell("deoptcheck compare green.json r.json", 2);
+    EXPECT_THAT(box_.read("r.md"), HasSubstr("INCOMPLETE")) << words;
+  }
+  shell("deoptcheck compare green.json green.json --markdown r.md", 0);
+  shell("deoptcheck compare green.json missing.json --markdown r.md", 2);
+  EXPECT_THAT(box_.read("r.md"), HasSubstr("INCOMPLETE"));
+
+  for (const auto& [words, status] :
+       {std::pair{"run --help --json green.json", 0},
+        {"--parse-only run --jobs 0 --json green.json", 2},
+        {"report --json green.json", 2},
+        {"run --rerun-failed green.json --json ./green.json -j 0", 2}}) {
+    shell(std::string("deoptcheck ") + words, status);
+    shell("deoptcheck report green.json", 0);
+  }
+}
+
+TEST_F(GateCommands, AGateThatIsKilledLeavesNoEarlierReportAndOneThatIsStoppedNamesItsRun) {
+  box_.write("Slow.java",
+             R"(public class Slow { public static void main(String[] args) throws Exception {
+      new java.io.File("started").createNewFile(); Thread.sleep(60000); } })");
+  shell(R"(deoptcheck run "$CASE" --json r.json)", 0);
+  const auto stopped_by = [&](const std::string& signal, int status) {
+    return shell(
+        "rm -f started; deoptcheck run Slow.java --jobs 1 --json r.json & "
+        "while [ ! -e started ] && kill -0 $!; do sleep 0.1; done; kill -" +
+            signal + " $!; wait $!",
+        status);
+  };
+  stopped_by("KILL", 137);
+  shell("deoptcheck report r.json", 2);
+  EXPECT_THAT(stopped_by("TERM", 2), HasSubstr("interrupted: Slow  main"));
+}
+
+TEST_F(GateCommands, NoReportReplacesASourceAShardOrAJournal) {
+  const std::string source = read_file(source_dir() / "tests/reports/Main.java", kMiB);
+  box_.write("Main.java", source);
+  shell(R"(deoptcheck run "$CASE" --shard 0/2 --json 0.json)", 0);
+  for (const std::string command : {"run --json", "fuzz --out out --html", "report 0.json --junit",
+                                    "merge 0.json --json", "compare 0.json 0.json --markdown"}) {
+    EXPECT_THAT(shell("deoptcheck " + command + " Main.java", 2), HasSubstr("would be lost"));
+    EXPECT_EQ(box_.read("Main.java"), source);
+  }
+  EXPECT_THAT(shell("deoptcheck merge --json 0.json 1.json", 2), HasSubstr("would be lost"));
+  shell("deoptcheck report 0.json", 0);
+  EXPECT_THAT(shell("deoptcheck fuzz --out out --programs 1 --json out/journal.jsonl", 2),
+              HasSubstr("would be lost"));
+}
+
+TEST_F(GateCommands, ShardsOfAnEditedCaseOrOfOtherJvmVariablesDoNotMerge) {
+  shell(R"(cp -r "$CASE" c && deoptcheck run c --shard 0/2 --json 0.json)", 0);
+  const std::string merge =
+      "deoptcheck run c --shard 1/2 --json 1.json && deoptcheck merge 0.json 1.json";
+  EXPECT_THAT(shell("JAVA_TOOL_OPTIONS=-Dsecret=1 " + merge, 2),
+              HasSubstr("(JAVA_TOOL_OPTIONS or"));
+  EXPECT_THAT(box_.read("1.json"), Not(HasSubstr("secret")));
+  EXPECT_THAT(shell("echo // >>c/src/Planted.java; " + merge, 2),
+              HasSubstr("another version of the cases"));
+}
+
+TEST_F(GateCommands, UpdateWritesOnlyWhatCanBeReadBack) {
+  const auto program = [](const std::string& body) {
+    return "public class Main { public static void main(String[] args) { " + body + " } }";
+  };
+  const std::string update = "deoptcheck run --update all --tier tiered --trigger trap";
+  box_.write("all/a/src/Main.java", program(R"(System.out.println("new");)"));
+  box_.write("all/a/info.txt", "");
+  box_.write("all/a/expected.txt", "old\n");
+  box_.write("all/b/expected-stdout.txt", "old\n");
+  for (const char* body :
+       {R"(System.out.print(new String(new char[17 << 20]).replace('\0', 'x'));)",
+        "System.out.write(0xE9); System.out.println();"}) {
+    box_.write("all/b/src/Main.java", program(body));
+    EXPECT_THAT(shell(update, 2), HasSubstr("no file was changed"));
+    EXPECT_EQ(box_.read("all/a/expected.txt") + box_.read("all/b/expected-stdout.txt"),
+              "old\nold\n");
+  }
+  shell("rm -r all/b; " + update, 0);
+  EXPECT_EQ(box_.read("all/a/expected.txt"), "new\n");
+  EXPECT_FALSE(fs::exists(box_ / "all/a/expected-stdout.txt"));
+
+  const std::string description = R"({"class": "Big", "checks": [{"method": "f"}]})";
+  box_.write("big/case.json", description);
+  box_.write("big/src/Big.java", R"(public class Big {
+      static String f() { return new String(new char[17 << 20]).replace('\0', 'x'); } })");
+  EXPECT_THAT(shell("deoptcheck run --update big --tier interpreter", 2),
+              HasSubstr("no file was changed"));
+  EXPECT_EQ(box_.read("big/case.json"), description);
 }
 
 TEST_F(GateCommands, AReportOnStandardOutputIsAloneThere) {

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <CLI/App.hpp>
+
+namespace deoptcheck::runner {
+
+// Makes it a parse error to give any flag or path an empty value. That is most often a variable
+// that was not set, and the default would then be tested in place of what was meant.
+void refuse_empty_values(CLI::App& app, int argc, char** argv);
+
+}  // namespace deoptcheck::runner
