@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "fuzz/campaign/run_choice.h"
+#include "support/hash.h"
 #include "support/text.h"
 
 namespace deoptcheck::fuzz {
@@ -15,6 +16,20 @@ namespace {
 constexpr int kFuzzedSites = 12;
 // A run may rightly prove nothing, as when its loop is too short. Then a few more are drawn.
 constexpr int kRunsForAProof = 3;
+
+template <typename Kind>
+std::set<std::string> names_of(const std::vector<Kind>& kinds) {
+  std::set<std::string> names;
+  for (const Kind kind : kinds) names.emplace(name_of(kind));
+  return names;
+}
+
+// What all the shards of a campaign share, and the report does not say otherwise.
+std::string plan_digest(Description identity, uint64_t first) {
+  for (const char* key : {"--shard", "the VMs", "the VMs' builds"}) identity.erase(key);
+  identity["--first"] = first;
+  return Hash().add(identity.dump()).hex();
+}
 
 CampaignOptions completed(CampaignOptions options) {
   make_directory(options.out);
@@ -47,10 +62,26 @@ Campaign::Campaign(const Layout& layout, CampaignOptions options, Listener liste
   report_.shard = options_.shard;
   report_.vms = bench_.session().describe_vms();
   report_.allow_unproven = options_.allows_unproven;
-  journal_.emplace(options_.out / "journal.jsonl", identity(), [this](const Record& record) {
-    if (resumed_.insert(record.number).second) count(record, false);
-  });
+  report_.settings = options_.reported_settings;
+  report_.plan = plan_digest(identity(), options_.first);
+  journal_.emplace(options_.out / "journal.jsonl", identity(),
+                   [this](const Record& record) { replay(record); });
   counts_.resumed = counts_.programs;
+  counts_.unvouched = std::ssize(unvouched_);
+}
+
+// A finding stays one, whatever build it was made on. A green program speaks for its own build
+// alone.
+void Campaign::replay(const Record& record) {
+  if (resumed_.contains(record.number)) return;
+  if (record.is_unvouched &&
+      std::ranges::none_of(record.results, [&](const RunResult& one) { return is_finding(one); })) {
+    unvouched_.insert(record.number);
+    return;
+  }
+  unvouched_.erase(record.number);
+  resumed_.insert(record.number);
+  count(record, false);
 }
 
 // What must stay the same for the results of two sittings to belong together.
@@ -61,11 +92,20 @@ Description Campaign::identity() {
                       {"--mutate", mutator_ ? mutator_->fingerprint() : ""},
                       {"--mutants", options_.mutant_percent},
                       {"--budget", options_.settings.site_budget},
+                      {"--tier", names_of(options_.selection.tiers)},
+                      {"--trigger", names_of(options_.selection.triggers)},
+                      {"--runs", options_.runs},
+                      {"--timeout", options_.settings.timeout_seconds},
+                      {"--sweep-group", options_.settings.sweep_group},
+                      {"--firings", options_.settings.firings},
+                      {"--compile-with", !options_.settings.compile_with.empty()},
+                      {"the JVM's variables", options_.reported_settings.environment},
                       {"the feature files", generator_.library().fingerprint()}};
   for (const VmConfig& vm : bench_.session().vms()) {
     json["the VMs"].push_back(valid_utf8(
         trim(fmt::format("{} {} {}", vm.id, vm.option_set, fmt::join(vm.options, " ")))));
   }
+  for (const VmDescription& vm : report_.vms) json["the VMs' builds"].push_back(vm.build);
   return json;
 }
 
@@ -77,6 +117,7 @@ void Campaign::search() {
         const Record record = examine(*number);
         const std::lock_guard lock(mutex_);
         journal_->append(record);
+        started_.erase(*number);
         count(record, true);
         listener_.on_progress(*this);
       }
@@ -96,6 +137,22 @@ void Campaign::search() {
     work();
   }
   if (problem) std::rethrow_exception(problem);
+  for (const auto& [name, seconds] : running()) report_.interrupted.push_back(name);
+}
+
+void Campaign::show_progress() {
+  const std::lock_guard lock(mutex_);
+  listener_.on_progress(*this);
+}
+
+std::vector<std::pair<std::string, double>> Campaign::running() const {
+  std::vector<std::pair<std::string, double>> programs;
+  programs.reserve(started_.size());
+  for (const auto& [number, start] : started_) {
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    programs.emplace_back(name_of_program(number), elapsed.count());
+  }
+  return programs;
 }
 
 void Campaign::triage() {
@@ -118,22 +175,32 @@ std::optional<uint64_t> Campaign::take_number() {
   while (options_.programs == 0 || next_ < options_.programs) {
     const uint64_t number = options_.first + next_;
     next_ += options_.shard.count;
-    if (!resumed_.contains(number)) return number;
+    if (resumed_.contains(number)) continue;
+    started_[number] = std::chrono::steady_clock::now();
+    return number;
   }
   return std::nullopt;
 }
 
+bool Campaign::is_mutant(uint64_t number) const {
+  return mutator_ && Random(options_.settings.seed, fmt::format("source {}", number)).below(100) <
+                         static_cast<uint64_t>(options_.mutant_percent);
+}
+
+std::string Campaign::name_of_program(uint64_t number) const {
+  return fmt::format("{}-{}-{}", is_mutant(number) ? "mutant" : "fuzz", options_.settings.seed,
+                     number);
+}
+
 Record Campaign::examine(uint64_t number) {
-  const uint64_t seed = options_.settings.seed;
-  const bool is_mutant = mutator_ && Random(seed, fmt::format("source {}", number)).below(100) <
-                                         static_cast<uint64_t>(options_.mutant_percent);
-  Random random(seed, fmt::format("program {}", number));
-  const Program program = is_mutant ? mutator_->mutate(random) : generator_.generate(random);
-  const std::string name = fmt::format("{}-{}-{}", is_mutant ? "mutant" : "fuzz", seed, number);
+  Random random(options_.settings.seed, fmt::format("program {}", number));
+  const Program program =
+      is_mutant(number) ? mutator_->mutate(random) : generator_.generate(random);
+  const std::string name = name_of_program(number);
   const CaseLocation location{name, options_.out / "programs" / name};
   program.files.write(location.path);
 
-  Record record{number, is_mutant && !is_sound(location), {}};
+  Record record{number, is_mutant(number) && !is_sound(location), {}};
   if (!record.is_discarded) {
     Workbench::Plan plan = bench_.plan(location, options_.selection);
     for (const VmConfig& vm : bench_.session().vms()) run_on(vm, plan, program, record);

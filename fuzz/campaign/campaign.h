@@ -12,6 +12,7 @@ namespace deoptcheck::fuzz {
 // Program N of a seed is the same whatever the VMs, the shard and the number of jobs.
 struct CampaignOptions {
   Settings settings;
+  GateSettings reported_settings;
   Selection selection;
   Shard shard;  // of the programs, not of their runs
   fs::path out;
@@ -35,7 +36,8 @@ struct CampaignCounts {
   int64_t programs = 0;
   int64_t proven = 0;  // programs with a proven deoptimization
   int64_t discarded = 0;
-  int64_t resumed = 0;  // programs of earlier sittings
+  int64_t resumed = 0;    // programs of earlier sittings
+  int64_t unvouched = 0;  // green programs that ran on an unknown build, and do not count
 };
 
 // Writes programs and runs them, until the time is up. Everything that it learns is in its
@@ -56,6 +58,11 @@ class Campaign {
   void search();
   void triage();
 
+  // Calls on_progress. It may be called from another thread during search().
+  void show_progress();
+  // For on_progress: the programs that are under way, and for how many seconds each has been.
+  std::vector<std::pair<std::string, double>> running() const;
+
   Report& report() { return report_; }
   const Summary& summary() const { return report_.summary; }
   const CampaignCounts& counts() const { return counts_; }
@@ -64,6 +71,9 @@ class Campaign {
  private:
   Description identity();
   std::optional<uint64_t> take_number();
+  void replay(const Record& record);
+  bool is_mutant(uint64_t number) const;
+  std::string name_of_program(uint64_t number) const;
   Record examine(uint64_t number);
   bool is_sound(const CaseLocation& mutant);
   void run_on(const VmConfig& vm, Workbench::Plan& plan, const Program& program, Record& record);
@@ -84,6 +94,8 @@ class Campaign {
   Report report_;
   CampaignCounts counts_;
   std::set<uint64_t> resumed_;
+  std::set<uint64_t> unvouched_;
+  std::map<uint64_t, std::chrono::steady_clock::time_point> started_;
   uint64_t next_ = 0;  // counted from the first program
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   bool is_over_ = false;

@@ -19,18 +19,24 @@ Description parse_journal_line(std::string_view line) {
   });
 }
 
-void require_same(const Description& then, const Description& now) {
+// Whether `then` has all the settings. Throws InputError if one that it has is another today.
+bool vouches_for(const Description& then, const Description& now) {
+  if (!then.contains("--seed")) throw InputError("these are not the settings of a campaign");
+  bool has_all = true;
   for (const auto& [key, value] : now.items()) {
-    if (then.value(key, Description()) == value) continue;
+    has_all = has_all && then.contains(key);
+    if (!then.contains(key) || then[key] == value) continue;
     throw InputError(fmt::format(
-        "the campaign began with {} {}, and now has {}: give the same flags, or another --out", key,
-        then.value(key, Description()).dump(), value.dump()));
+        "the campaign began with {} {}, and now has {}: give the same, or another --out", key,
+        then[key].dump(), value.dump()));
   }
+  return has_all;
 }
 
 // Each result is a string, so that its numbers keep their exact text.
-Record record_of(const Description& json) {
-  Record record{json.at("program").get<uint64_t>(), json.at("discarded").get<bool>(), {}};
+Record record_of(const Description& json, bool is_vouched) {
+  Record record{
+      json.at("program").get<uint64_t>(), json.at("discarded").get<bool>(), {}, !is_vouched};
   for (const Description& result : json.at("results")) {
     record.results.push_back(result_from_json_text(result.get<std::string>()));
   }
@@ -51,11 +57,16 @@ Journal::Journal(const fs::path& file, const Description& settings,
   std::string pending;
   off_t whole_bytes = 0;
   int64_t lines = 0;
+  bool is_vouched = false;
   try {
     while (read_some(file_.get(), pending)) {
       for (size_t end = pending.find('\n'); end != std::string::npos; end = pending.find('\n')) {
         const Description json = parse_journal_line(std::string_view(pending).substr(0, end));
-        lines == 0 ? require_same(json, settings) : replay(record_of(json));
+        if (lines > 0 && json.contains("program")) {
+          replay(record_of(json, is_vouched));
+        } else {
+          is_vouched = vouches_for(json, settings);
+        }
         ++lines;
         whole_bytes += static_cast<off_t>(end) + 1;
         pending.erase(0, end + 1);
@@ -68,7 +79,7 @@ Journal::Journal(const fs::path& file, const Description& settings,
   if (!pending.empty() && ::ftruncate(file_.get(), whole_bytes) != 0) {
     throw InputError(fmt::format("{}: {}", file.string(), describe_errno(errno)));
   }
-  if (lines == 0) append_line(settings.dump());
+  if (!is_vouched) append_line(settings.dump());
 }
 
 void Journal::append(const Record& record) {

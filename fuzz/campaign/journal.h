@@ -14,12 +14,15 @@ struct Record {
   uint64_t number = 0;
   bool is_discarded = false;  // a mutant that is no valid case
   std::vector<RunResult> results;
+  // The journal did not yet keep all the settings, so it may be of another build of the VM.
+  bool is_unvouched = false;
 
   bool operator==(const Record&) const = default;
 };
 
 // A campaign's memory: a file with a line for its settings and then one for each finished program.
-// A last line that a kill has cut short is dropped, so that program runs again.
+// A last line that a kill has cut short is dropped, so that program runs again. If the settings
+// lack some that are kept today, a line with all of them is added, and holds from there on.
 class Journal {
  public:
   static constexpr size_t kMaxLineBytes = 64 * kMiB;

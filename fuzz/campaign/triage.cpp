@@ -12,7 +12,6 @@ namespace deoptcheck::fuzz {
 namespace {
 
 constexpr size_t kExamplesKept = 5;
-constexpr std::string_view kReduced = "reduced";
 
 // The task for one run, on its VM alone.
 ReductionTask task_for(const RunResult& example, const std::vector<VmConfig>& vms,
@@ -50,6 +49,7 @@ bool repeats_in_fresh_vm(const Layout& layout, Workbench& compiler, const Reduct
 void save(const Finding& finding, const RunResult& shown) {
   const Description json = {{"signature", finding.signature},
                             {"status", finding.status},
+                            {"reduced", finding.is_reduced},
                             {"explanation", explain(shown)},
                             {"programs", finding.programs}};
   write_file(finding.directory / "finding.json",
@@ -62,7 +62,8 @@ bool adopt_earlier_reduction(Finding& finding) {
   if (!fs::exists(file)) return false;
   Description json = Description::parse(read_file(file, 64 * kMiB), nullptr, false);
   if (!json.is_object() || !json["status"].is_string()) return false;
-  if (!json["status"].get<std::string>().starts_with(kReduced)) return false;
+  if (json["reduced"] != true) return false;
+  finding.is_reduced = true;
   finding.status = json["status"];
   json["programs"] = finding.programs;
   write_file(file, json.dump(2) + '\n');
@@ -72,8 +73,9 @@ bool adopt_earlier_reduction(Finding& finding) {
 void reduce_finding(const Layout& layout, Workbench& compiler, Finding& finding,
                     ReductionTask task) {
   // What an interrupted reduction has reached is where the next one starts.
-  task.out = finding.directory / kReduced;
-  if (fs::exists(task.out / "case.json")) {
+  task.out = finding.directory / "reduced";
+  const bool has_earlier_case = fs::exists(task.out / "case.json");
+  if (has_earlier_case) {
     task.location.path = task.out;
     task.selection = {};
     task.settings.vm_options.clear();
@@ -82,10 +84,11 @@ void reduce_finding(const Layout& layout, Workbench& compiler, Finding& finding,
   try {
     const std::optional<Reduction> reduction = reduce(layout, task, compiler);
     if (!reduction) throw InputError("it did not fail again");
-    finding.status = fmt::format("{} to {} lines", kReduced, reduction->files.lines());
+    finding.is_reduced = true;
+    finding.status = fmt::format("reduced to {} lines", reduction->files.lines());
     save(finding, reduction->failure);
   } catch (const InputError& error) {
-    fs::remove_all(task.out);
+    if (!has_earlier_case) fs::remove_all(task.out);
     finding.status = fmt::format("confirmed, but not reduced: {}", error.what());
     save(finding, finding.examples.front());
   }

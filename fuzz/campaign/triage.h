@@ -13,6 +13,7 @@ struct Finding {
   std::vector<std::string> programs;
   fs::path directory;
   std::string status = "not triaged yet";
+  bool is_reduced = false;
 };
 
 // Groups red runs, and turns each group into a directory with a reduced case.

@@ -10,6 +10,8 @@
 #include "runner/commands/report_flags.h"
 #include "runner/gate/interrupt.h"
 #include "runner/gate/scheduler.h"
+#include "runner/gate/tested.h"
+#include "runner/gate/ticker.h"
 #include "support/text.h"
 
 namespace deoptcheck::runner {
@@ -37,6 +39,9 @@ class CampaignDisplay {
   }
 
   void show_progress(const fuzz::Campaign& campaign) {
+    for (const auto& [name, elapsed] : campaign.running()) {
+      if (const std::string line = long_runs_.notice(name, elapsed); !line.empty()) print(line);
+    }
     if (seconds() - shown_at_ < (is_terminal_ ? 0.2 : 10)) return;
     shown_at_ = seconds();
     const fuzz::CampaignCounts& counts = campaign.counts();
@@ -45,6 +50,14 @@ class CampaignDisplay {
         counts.programs, (counts.programs - counts.resumed) * 60 / shown_at_,
         campaign.summary().proven_deopts(), campaign.findings().size(), is_terminal_ ? "" : "\n"));
     status_shown_ = is_terminal_;
+  }
+
+  void show_start(const fuzz::Campaign& campaign) {
+    if (campaign.counts().unvouched == 0) return;
+    print(
+        fmt::format("the journal does not say which build of the VM ran {} of its green programs, "
+                    "so they count only once they have run again\n",
+                    campaign.counts().unvouched));
   }
 
   void show_finding(const fuzz::Finding& finding) {
@@ -76,6 +89,7 @@ class CampaignDisplay {
   bool is_terminal_ = ::isatty(::fileno(out_)) == 1;
   bool status_shown_ = false;
   double shown_at_ = 0;
+  LongRuns long_runs_;
 };
 
 // The flags that were given, without those that only say how long to go on and where to write.
@@ -100,14 +114,18 @@ std::string deciding_flags(const CLI::App& command, const ReportFiles& reports) 
 
 int run_campaign(FuzzFlags& flags) {
   CampaignDisplay display(flags.reports.console_stream());
-  const Layout layout = Layout::of_this_program();
   fuzz::CampaignOptions& options = flags.options;
+  std::vector<fs::path> inputs = inputs_of(flags.plan, flags.vms);
+  inputs.insert(inputs.end(), {options.feature_directory, options.out});
+  flags.reports.withdraw(inputs);
+  const Layout layout = Layout::of_this_program();
   options.settings = flags.vms.settings();
+  options.reported_settings = gate_settings_of(options.settings);
   options.selection = flags.plan.selection();
   options.shard = flags.plan.given_shard();
   if (flags.mutates) options.mutated_cases = flags.plan.cases(layout);
   make_directory(options.out);
-  flags.reports.claim({});
+  flags.reports.check(inputs);
   catch_interrupts();
 
   try {
@@ -115,7 +133,13 @@ int run_campaign(FuzzFlags& flags) {
                             {[&](const fuzz::Campaign& running) { display.show_progress(running); },
                              [&](const fuzz::Finding& finding) { display.show_finding(finding); },
                              [&](const std::string& line) { display.print(line + '\n'); }});
-    campaign.search();
+    // By now the journal is there, also in a new campaign.
+    flags.reports.check(inputs);
+    display.show_start(campaign);
+    {
+      const Ticker ticker([&] { campaign.show_progress(); });
+      campaign.search();
+    }
     campaign.triage();
     Report& report = campaign.report();
     report.seconds = std::ceil(display.seconds() * 1000) / 1000;

@@ -48,6 +48,47 @@ TEST(FuzzCommand, ProvesItsProgramsAndResumesAShardWithNothingLostOrRepeated) {
   EXPECT_FALSE(fs::exists(sandbox / "cache/deoptcheck/cases"));
 }
 
+TEST(FuzzCommand, ResumesOnlyOnTheSameBuildAndWithTheSameRuns) {
+  const test::Sandbox sandbox;
+  const auto fuzz = [&](const char* tier) {
+    return run_in(sandbox, {"fuzz", "--out", sandbox / "out", "--programs=1", tier});
+  };
+  ASSERT_TRUE(fuzz("--tier=baseline").status.ok());
+  EXPECT_THAT(fuzz("--tier=optimized").text, HasSubstr(R"(began with --tier ["baseline"])"));
+  std::string journal = sandbox.read("out/journal.jsonl");
+  const std::string builds = R"("the VMs' builds":[")";
+  sandbox.write("out/journal.jsonl", journal.insert(journal.find(builds) + builds.size(), "other"));
+  const CommandOutput rebuilt = fuzz("--tier=baseline");
+  EXPECT_EQ(rebuilt.status.code, 2);
+  EXPECT_THAT(rebuilt.text, HasSubstr("began with the VMs' builds"));
+}
+
+// One of its two programs is green, and the other red. Files in format-1/ are never edited.
+TEST(FuzzCommand, AJournalWithoutTheBuildKeepsItsFindingsAndRunsTheRestAgain) {
+  const test::Sandbox sandbox;
+  const fs::path stored = test::source_dir() / "tests/reports/format-1/campaign";
+  const auto fuzz = [&](const char* out) {
+    return run_in(sandbox,
+                  {"fuzz", "--feature-dir", stored / "features", "--programs=2", "--tier=baseline",
+                   "--reduce-time=0", "--out", sandbox / out, "--json", sandbox / "r.json"});
+  };
+  // The journal is made to name this machine's VM.
+  fuzz("fresh");
+  const std::string own_vm = nlohmann::json::parse(sandbox.read("r.json"))["vms"][0]["id"];
+  fs::copy(stored, sandbox / "out", fs::copy_options::recursive);
+  run_command({{"sed", "-i", "s/hotspot-17.0.15/" + own_vm + "/g", sandbox / "out/journal.jsonl"}});
+  const std::string journal = sandbox.read("out/journal.jsonl");
+
+  const CommandOutput first = fuzz("out");
+  EXPECT_EQ(first.status.code, 1) << first.text;
+  EXPECT_THAT(first.text, HasSubstr("which build of the VM ran 1 of its green programs"));
+  EXPECT_THAT(first.text, HasSubstr("; 1 from earlier sittings"));
+  EXPECT_THAT(sandbox.read("out/journal.jsonl"), testing::StartsWith(journal));
+  const CommandOutput second = fuzz("out");
+  EXPECT_THAT(second.text, testing::AllOf(HasSubstr("; 2 from earlier sittings"),
+                                          Not(HasSubstr("which build"))));
+}
+
 TEST(FuzzCommand, MutantsDifferFromTheirCaseAndKeepItsResults) {
   const test::Sandbox sandbox;
   const fs::path original = test::layout().builtin_cases() / "escape/changing-fields";
