@@ -63,6 +63,7 @@ Campaign::Campaign(const Layout& layout, CampaignOptions options, Listener liste
   report_.vms = bench_.session().describe_vms();
   report_.allow_unproven = options_.allows_unproven;
   report_.settings = options_.reported_settings;
+  report_.selection = options_.selection.as_flags();
   report_.plan = plan_digest(identity(), options_.first);
   journal_.emplace(options_.out / "journal.jsonl", identity(),
                    [this](const Record& record) { replay(record); });

@@ -77,6 +77,7 @@ Report merge_shards(const std::vector<fs::path>& files) {
   whole.cases = first.cases;
   whole.known_failures = first.known_failures;
   whole.is_rerun = first.is_rerun;
+  whole.selection = first.selection;
   whole.settings = first.settings;
   whole.vms = first.vms;
   whole.allow_unproven = first.allow_unproven;

@@ -60,7 +60,7 @@ void Console::show(const RunResult& result) {
   // A fault of the case itself comes back in each of its runs, and once is enough.
   const bool is_new_error =
       result.verdict() == Verdict::kError &&
-      std::exchange(last_error_, result.case_name + result.message) != last_error_;
+      std::exchange(last_error_, result.case_name + remarks_on(result)) != last_error_;
   if (is_known_failure(result)) {
     print(fmt::format("known {} {}: {}\n", name_of(result.verdict()), run,
                       result.known_failure->reason));

@@ -31,11 +31,12 @@ class PageData {
     add_sites(result);
     const bool is_bad = is_red(result.verdict()) || result.verdict() == Verdict::kError;
     return fmt::format(
-        "[{},{},{},{},{},{},{},{},{}]", id_of(result.case_name), id_of(result.check),
+        "[{},{},{},{},{},{},{},{},{},{}]", id_of(result.case_name), id_of(result.check),
         id_of(result.option_set.empty() ? result.vm : result.vm + " +" + result.option_set),
         id_of(name_of(result.tier)), id_of(name_of(result.trigger)),
         id_of(is_known_failure(result) ? "known" : name_of(result.verdict())), result.repetition,
-        proven_deopts(result), id_of(is_bad ? explain(result) : remarks_on(result)));
+        proven_deopts(result), id_of(is_bad ? explain(result) : remarks_on(result)),
+        id_of(is_bad ? result.reproduce : ""));
   }
 
   const std::vector<const std::string*>& texts() const { return texts_; }
@@ -98,7 +99,7 @@ void write_html_report(const Report& report, const fs::path& path) {
       {"status", exit_status(report)},
       {"counts", fmt::format("{}, in {:.1f} s, with seed {}", verdict_counts(report.summary),
                              report.seconds, report.seed)},
-      {"notes", report_notes(report, kNotes)},
+      {"notes", notes_for_file(report, kNotes)},
       {"tiers", kNames<Tier>},
       {"triggers", kNames<Trigger>}};
   file.write(fmt::format("{{\"head\":{},\n\"runs\":[", script_json(head)));

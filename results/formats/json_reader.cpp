@@ -164,6 +164,7 @@ void read_head(const SavedJson& head, Report& report) {
   report.cases = head.value("casesDigest", "");
   report.known_failures = head.value("knownFailuresDigest", "");
   report.is_rerun = head.value("rerun", false);
+  report.selection = head.value("selection", "");
   report.interrupted = head.value("interrupted", std::vector<std::string>());
   if (head.contains("shard")) report.shard = {head["shard"].at("index"), head["shard"].at("count")};
   if (report.shard.index < 0 || report.shard.index >= report.shard.count) {

@@ -31,6 +31,7 @@ nlohmann::ordered_json head_of(const Report& report) {
                {"casesDigest", report.cases},
                {"knownFailuresDigest", report.known_failures},
                {"rerun", report.is_rerun},
+               {"selection", report.selection},
                {"interrupted", report.interrupted},
                {"settings", settings_json(report.settings)},
                {"vms", Json::array()}};

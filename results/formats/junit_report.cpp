@@ -50,7 +50,8 @@ std::string body_of(const RunResult& result, bool allow_unproven) {
   }
   const std::string text = is_known ? explain(result) : remarks_on(result);
   if (element == "skipped") {
-    return fmt::format(R"(<skipped message="{}"/>)", xml_escape(first_line(text)));
+    return fmt::format(R"(<skipped message="{}">{}</skipped>)", xml_escape(first_line(text)),
+                       xml_escape(text));
   }
   return text.empty() ? "" : fmt::format("<system-out>{}</system-out>", xml_escape(text));
 }
@@ -68,6 +69,14 @@ std::string gate_test(const Report& report) {
   for (const std::string& run : report.interrupted) explanation += "interrupted: " + run + '\n';
   return test_element("deoptcheck", name, 0,
                       problem_element("error", Verdict::kError, message, explanation));
+}
+
+std::string properties_of(const Report& report) {
+  std::string lines;
+  for (const auto& [name, value] : what_was_tested(report)) {
+    lines += fmt::format("      <property name=\"{}\" value=\"{}\"/>\n", name, xml_escape(value));
+  }
+  return lines.empty() ? "" : "    <properties>\n" + lines + "    </properties>\n";
 }
 
 }  // namespace
@@ -90,11 +99,7 @@ void write_junit_report(const Report& report, const fs::path& path) {
   file.write("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
   file.write(fmt::format("<testsuites {0}>\n  <testsuite {0} skipped=\"{1}\">\n", totals,
                          elements["skipped"]));
-  if (const std::string part = part_of_gate(report); !part.empty()) {
-    file.write(fmt::format(R"(    <properties><property name="only" value="{}"/></properties>)"
-                           "\n",
-                           part));
-  }
+  file.write(properties_of(report));
   report.results.for_each([&](const RunResult& result) {
     file.write(test_element(result.case_name, describe_run(result), result.seconds,
                             body_of(result, report.allow_unproven)));

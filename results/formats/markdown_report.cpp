@@ -70,7 +70,7 @@ void write_markdown_report(const Report& report, const fs::path& path) {
       fmt::format("## deoptcheck: {}{}\n\n{}, in {:.1f} s, with seed {}.\n\n{}", conclusion(report),
                   partial_mark(report), verdict_counts(report.summary), report.seconds, report.seed,
                   table_of(by_vm));
-  if (const std::vector<std::string> notes = report_notes(report, kMarkdownFailures);
+  if (const std::vector<std::string> notes = notes_for_file(report, kMarkdownFailures);
       !notes.empty()) {
     // Each is cut short, so that long ones do not push the later ones out.
     std::string lines;

@@ -13,7 +13,7 @@ namespace {
 constexpr size_t kNoteBytes = 400;
 
 std::string message_with_reason(const RunResult& result) {
-  if (result.verdict() != Verdict::kSkipped || !result.reason()) return result.message;
+  if (!result.reason()) return result.message;
   return fmt::format("{} [{}]", result.message, name_of(result.reason()));
 }
 
@@ -62,6 +62,29 @@ std::string partial_mark(const Report& report) {
   return part.empty() ? "" : " (only " + part + ')';
 }
 
+std::vector<std::pair<std::string, std::string>> what_was_tested(const Report& report) {
+  constexpr size_t kBuildDigits = 12;
+  std::vector<std::pair<std::string, std::string>> facts;
+  const auto add = [&](const char* name, std::string value) {
+    if (!value.empty()) facts.emplace_back(name, std::move(value));
+  };
+  add("only", part_of_gate(report));
+  add("selection", report.selection);
+  add("options", fmt::format("{}", fmt::join(report.settings.vm_options, " ")));
+  for (const VmDescription& vm : report.vms) {
+    add("vm", vm.build.empty() ? vm.id : vm.id + ", build " + vm.build.substr(0, kBuildDigits));
+  }
+  return facts;
+}
+
+std::vector<std::string> notes_for_file(const Report& report, size_t limit) {
+  std::vector<std::string> notes = report_notes(report, limit);
+  std::vector<std::pair<std::string, std::string>> facts = what_was_tested(report);
+  facts.resize(std::min(facts.size(), limit));
+  for (const auto& [name, value] : facts) notes.push_back(fmt::format("{}: {}", name, value));
+  return notes;
+}
+
 std::string describe(const SiteCounts& sites) {
   return fmt::format("{} sites, {} reached, {} proven{}{}", sites.all, sites.reached, sites.proven,
                      shortfalls_of(sites), unhooked_of(sites));
@@ -72,6 +95,7 @@ std::string remarks_on(const RunResult& result) {
   if (std::string message = message_with_reason(result); !message.empty()) {
     lines.push_back(std::move(message));
   }
+  if (result.one_pass) lines.emplace_back(kOnePassRemark);
   for (const std::string& part : result.left_out) lines.push_back("not compared: " + part);
   SiteCounts sites;
   for (const MethodCoverage& method : result.coverage) sites.add(method);
@@ -132,6 +156,9 @@ std::vector<std::string> report_notes(const Report& report, size_t limit) {
   add(gaps.skips,
       [](const auto& skip) { return fmt::format("{} skipped: {}", skip.second, skip.first); });
   add(gaps.not_compared, std::identity());
+  if (const int64_t runs = report.summary.one_pass_runs(); runs > 0) {
+    notes.push_back(fmt::format("{} of the runs: {}", runs, kOnePassRemark));
+  }
   add(repeated_failures(report), [](const RepeatedFailure& run) {
     return fmt::format("{}, red {} of {} times: {}", run.is_flaky() ? "flaky" : "steady", run.red,
                        run.runs, describe(run.key));

@@ -32,6 +32,12 @@ std::vector<FixedEntry> fixed_entries(const Report& report);
 // each kind there are at most `limit`, and then how many more there are.
 std::vector<std::string> report_notes(const Report& report, size_t limit);
 
+// Names and values that tell this gate from another: its part, selection, VM options and builds.
+std::vector<std::pair<std::string, std::string>> what_was_tested(const Report& report);
+
+// Both of the above, for a reader who has not seen the command line.
+std::vector<std::string> notes_for_file(const Report& report, size_t limit);
+
 // What follows the conclusion of a part of a gate, as in " (only shard 1/4)".
 std::string partial_mark(const Report& report);
 

@@ -94,6 +94,11 @@ inline constexpr auto kNames<Reason> = std::to_array<std::string_view>({"require
                                                                         "not-run"});
 static_assert(kNames<Reason>.size() == static_cast<size_t>(Reason::kNotRun) + 1);
 
+// Whether the run was made and gave the right results, but found no moment for its trigger.
+constexpr bool is_miss(Reason reason) {
+  return reason >= Reason::kHereNotReached && reason <= Reason::kNotCaught;
+}
+
 // Why a sweep did not prove a site that it reached.
 enum class SiteMiss {
   kOverBudget,

@@ -22,6 +22,7 @@ void Summary::add(const RunResult& result) {
   proven_deopts_ += deoptcheck::proven_deopts(result);
   proven_runs_ += result.verdict() != Verdict::kUnproven && !result.deopts.empty() ? 1 : 0;
   partly_compared_ += result.left_out.empty() ? 0 : 1;
+  one_pass_runs_ += result.one_pass ? 1 : 0;
   for (const MethodCoverage& method : result.coverage) sites_.add(method);
 }
 

@@ -34,7 +34,7 @@ struct GateSettings {
   int site_budget = 0;
   int sweep_group = 0;
   int firings = 1;
-  // The variables from which a JVM takes further options, as NAME=VALUE.
+  // The variables from which a JVM takes further options, as NAME=DIGEST.
   std::vector<std::string> environment = {};
 
   bool operator==(const GateSettings&) const = default;
@@ -68,6 +68,7 @@ class Summary {
   int64_t proven_runs() const { return proven_runs_; }
   // The runs in which some part of the outcome was not compared.
   int64_t partly_compared() const { return partly_compared_; }
+  int64_t one_pass_runs() const { return one_pass_runs_; }
   // Over the sweeps of compiled code.
   const SiteCounts& sites() const { return sites_; }
 
@@ -79,6 +80,7 @@ class Summary {
   int64_t proven_deopts_ = 0;
   int64_t proven_runs_ = 0;
   int64_t partly_compared_ = 0;
+  int64_t one_pass_runs_ = 0;
   SiteCounts sites_;
 };
 
@@ -92,6 +94,7 @@ struct Report {
   std::string cases;           // a digest of what the cases hold
   std::string known_failures;  // a digest of that file, if one was given
   bool is_rerun = false;       // only the failures of an earlier gate were planned
+  std::string selection;       // the flags that narrowed the plan, as in "--tier osr"
   GateSettings settings;
   std::vector<VmDescription> vms;
   bool allow_unproven = false;

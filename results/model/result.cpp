@@ -44,13 +44,14 @@ std::string explain(const RunResult& result, std::string_view program) {
                         abbreviate(result.actual, kValueBytes));
   }
   if (!result.place.empty()) text += result.place + "\n";
+  if (result.reason()) text += fmt::format("reason:   {}\n", name_of(result.reason()));
+  if (result.one_pass) text += std::string(kOnePassRemark) + "\n";
   for (const std::string& part : result.left_out) text += "not compared: " + part + "\n";
   if (result.repeated_alone) {
     text += *result.repeated_alone ? "it failed again in a VM of its own\n"
                                    : "it did not fail again in a VM of its own\n";
   }
   for (const std::string& artifact : result.artifacts) {
-    if (result.message.find(artifact) != std::string::npos) continue;
     text += artifact.ends_with(".trace")
                 ? fmt::format("trace:    {} trace show {}\n", program, shell_quote(artifact))
                 : fmt::format("kept:     {}\n", artifact);

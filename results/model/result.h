@@ -136,6 +136,8 @@ std::string describe(const Deopt& deopt);
 // As in "link(3)  optimized, sweep  hotspot-17.0.15".
 std::string describe_run(const RunName& name);
 
+constexpr std::string_view kOnePassRemark = "made in one pass, in a VM of its own";
+
 // What, where, and what to type next: the lines below a failure's heading, unindented.
 std::string explain(const RunResult& result, std::string_view program = "deoptcheck");
 

@@ -50,6 +50,10 @@ TEST(Schemas, DescribeEveryFieldOfTheResults) {
   EXPECT_NE(violations(schema, results), "");
 }
 
+TEST(Schemas, ListEveryReason) {
+  EXPECT_EQ(schema_for("results")["definitions"]["reason"]["enum"], nlohmann::json(kNames<Reason>));
+}
+
 TEST(Schemas, AcceptEveryCaseOfTheProject) {
   const nlohmann::json schema = schema_for("case");
   int cases = 0;

@@ -58,6 +58,17 @@ bool Selection::has_run(const std::string& check, Tier tier, Trigger trigger) co
   return admits(checks, check) && admits(tiers, tier) && admits(triggers, trigger);
 }
 
+std::string Selection::as_flags() const {
+  std::vector<std::string> words;
+  for (const std::string& glob : case_globs) words.push_back("--filter " + shell_quote(glob));
+  for (const std::string& check : checks) words.push_back("--check " + shell_quote(check));
+  for (const Tier tier : tiers) words.push_back(fmt::format("--tier {}", name_of(tier)));
+  for (const Trigger trigger : triggers) {
+    words.push_back(fmt::format("--trigger {}", name_of(trigger)));
+  }
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
 void require_runs_for_names(const Selection& selection, const std::vector<CaseLocation>& cases,
                             const std::vector<Run>& plan) {
   if (plan.empty() || selection.allows_unused_names) return;

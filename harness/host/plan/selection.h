@@ -21,6 +21,8 @@ struct Selection {
 
   bool has_case(const std::string& name) const;
   bool has_run(const std::string& check, Tier tier, Trigger trigger) const;
+  // As in "--filter escape --tier osr". Empty if it leaves everything in.
+  std::string as_flags() const;
 };
 
 // A misspelt name beside a good one would leave its runs out of a green gate. So this throws

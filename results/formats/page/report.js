@@ -7,9 +7,10 @@ const find = (selector) => document.querySelector(selector);
 const VERDICTS = ['crash', 'timeout', 'fail', 'error', 'unproven', 'known', 'pass', 'skipped'];
 const isBad = (run) => run.rank < VERDICTS.indexOf('known');
 
-const runs = data.runs.map(([name, check, vm, tier, trigger, verdict, repetition, proven, text]) => ({
+const runs = data.runs.map(([name, check, vm, tier, trigger, verdict, repetition, proven, text, command]) => ({
   case: data.texts[name], check: data.texts[check], vm: data.texts[vm], tier: data.texts[tier],
   trigger: data.texts[trigger], verdict: data.texts[verdict], text: data.texts[text],
+  command: data.texts[command],
   rank: VERDICTS.indexOf(data.texts[verdict]), column: `${vm} ${tier} ${trigger}`, repetition, proven,
 }));
 const distinct = (key) => [...new Set(runs.map((run) => run[key]))];
@@ -61,9 +62,8 @@ function renderRun(run, index) {
   if (!run.text) return element('div', 'run', ...heading);
   const details = element('details', 'run', element('summary', '', ...heading), element('pre', '', run.text));
   details.open = isBad(run) && index < 3;
-  const command = /^repeat: +(.*)\n$/ms.exec(run.text);
-  if (command && navigator.clipboard) {
-    details.append(button('Copy the command', () => navigator.clipboard.writeText(command[1])));
+  if (run.command && navigator.clipboard) {
+    details.append(button('Copy the command', () => navigator.clipboard.writeText(run.command)));
   }
   return details;
 }
