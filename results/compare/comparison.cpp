@@ -138,6 +138,10 @@ std::optional<ChangeKind> change_of_verdict(const RunKey& key, const RunRecord* 
     if (was == Verdict::kPass && hangs_on_timing(key, after.reason)) {
       return ChangeKind::kMissedByTiming;
     }
+    // The run is made as before, and its case now has the proof that it lacked.
+    if (was == Verdict::kUnproven && after.reason && is_miss(*after.reason)) {
+      return ChangeKind::kFixed;
+    }
     const bool was_tested = was == Verdict::kPass || is_red(was);
     return was_tested ? std::optional(ChangeKind::kLostCoverage) : std::nullopt;
   }
@@ -154,21 +158,25 @@ std::optional<ChangeKind> change_of_verdict(const RunKey& key, const RunRecord* 
   return allow_unproven ? std::nullopt : std::optional(ChangeKind::kNewFailure);
 }
 
-// Between two passes. What hangs on timing, or on a time limit, is no evidence of a loss.
+// Between two passes. What hangs on timing, or on a limit, is shown but is no evidence of a loss.
 std::optional<Change> change_of_proof(const RunKey& key, const RunRecord& before,
                                       const RunRecord& after) {
-  if (key.trigger == Trigger::kAsync || key.tier == Tier::kTiered) return std::nullopt;
+  const bool is_timed = key.trigger == Trigger::kAsync || key.tier == Tier::kTiered;
   if (before.frames > 0 && after.frames == 0 && after.sites_left_out == 0) {
-    return Change{ChangeKind::kLostProof, key,
-                  fmt::format("{} -> 0 deoptimizations proven", before.frames), after.explanation};
+    return Change{is_timed ? ChangeKind::kMissedByTiming : ChangeKind::kLostProof, key,
+                  fmt::format("{} -> 0 deoptimizations proven", before.frames),
+                  is_timed ? "" : after.explanation};
   }
+  if (is_timed || after.sites_proven >= before.sites_proven) return std::nullopt;
+  const std::string sites =
+      fmt::format("{} -> {} sites proven", before.sites_proven, after.sites_proven);
   if (after.sites_proven + after.sites_left_out < before.sites_proven &&
       after.sites_missed > before.sites_missed) {
-    return Change{ChangeKind::kLostCoverage, key,
-                  fmt::format("{} -> {} sites proven", before.sites_proven, after.sites_proven),
-                  after.explanation};
+    return Change{ChangeKind::kLostCoverage, key, sites, after.explanation};
   }
-  return std::nullopt;
+  if (after.sites_left_out <= before.sites_left_out) return std::nullopt;
+  return Change{ChangeKind::kLessCompared, key,
+                fmt::format("{}, with {} left out", sites, after.sites_left_out), ""};
 }
 
 // Each VM may agree with its own interpreter, and still not with the other.

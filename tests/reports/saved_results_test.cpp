@@ -40,6 +40,7 @@ TEST(JsonReader, GivesBackWhatWasWrittenInAnyLayout) {
     report.cases = "c";
     report.known_failures = "k";
     report.is_rerun = true;
+    report.selection = "--tier osr";
     report.interrupted = {"a"};
     write_json_report(report, box / "a.json");
     write_json_report(read_json_report(box / "a.json"), box / "b.json");
@@ -226,6 +227,14 @@ TEST(Compare, ASkipIsLostCoverageUnlessItHangsOnTiming) {
   }
 }
 
+TEST(Compare, AnUnprovenRunWhoseCaseGainsAProofIsNoLoss) {
+  for (const auto& [reason, status] : {std::pair{Reason::kNoTrap, 0}, {Reason::kRuledOut, 1}}) {
+    EXPECT_EQ(exit_status(compare_runs({sample_run("a", kUnproven, 0, Reason::kNoTrap)},
+                                       {sample_run("a", kSkipped, 0, reason)})),
+              status);
+  }
+}
+
 TEST(Compare, FindsNoRegressionOfAGateAgainstItself) {
   for (uint64_t seed = 0; seed < 10; ++seed) {
     EXPECT_EQ(exit_status(compare_runs(random_runs(seed, 20), random_runs(seed, 20))), 0) << seed;
@@ -240,7 +249,9 @@ TEST(Compare, CountsLostSitesButNotThoseLeftOutForTime) {
   };
   EXPECT_THAT(comparison_text(compare_runs({sweep(10)}, {sweep(7)})),
               HasSubstr("10 -> 7 sites proven"));
-  EXPECT_EQ(exit_status(compare_runs({sweep(10)}, {sweep(7, SiteMiss::kOutOfTime)})), 0);
+  const Comparison hurried = compare_runs({sweep(10)}, {sweep(7, SiteMiss::kOutOfTime)});
+  EXPECT_EQ(exit_status(hurried), 0);
+  EXPECT_THAT(comparison_text(hurried), HasSubstr("10 -> 7 sites proven, with 3 left out"));
   RunResult unhooked = sample_run("a", kPass);
   unhooked.coverage.push_back({"A.f()V", 10, 7, 7, {}, 3});
   EXPECT_EQ(exit_status(compare_runs({sweep(10)}, {unhooked})), 1);
