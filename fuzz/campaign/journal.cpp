@@ -33,6 +33,12 @@ bool vouches_for(const Description& then, const Description& now) {
   return has_all;
 }
 
+// Only a first line that a kill has cut short may be dropped, and not another program's file.
+bool starts_like_settings(std::string_view text) {
+  constexpr std::string_view kStart = R"({"--seed":)";
+  return text.starts_with(kStart) || kStart.starts_with(text);
+}
+
 // Each result is a string, so that its numbers keep their exact text.
 Record record_of(const Description& json, bool is_vouched) {
   Record record{
@@ -49,6 +55,7 @@ Journal::Journal(const fs::path& file, const Description& settings,
                  const std::function<void(const Record&)>& replay)
     : path_(file), file_(::open(file.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
   if (!file_) throw InputError(fmt::format("{}: {}", file.string(), describe_errno(errno)));
+  if (!fs::is_regular_file(file)) throw InputError(file.string() + ": is not a regular file");
   // Some network file systems have no locks, and must do without.
   if (::flock(file_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     throw InputError(file.string() +
@@ -72,6 +79,9 @@ Journal::Journal(const fs::path& file, const Description& settings,
         pending.erase(0, end + 1);
       }
       if (pending.size() > kMaxLineBytes) throw InputError("the line is longer than 64 MiB");
+    }
+    if (lines == 0 && !starts_like_settings(pending)) {
+      throw InputError("these are not the settings of a campaign");
     }
   } catch (const std::exception& error) {
     throw InputError(fmt::format("{}:{}: {}", file.string(), lines + 1, error.what()));

@@ -63,6 +63,16 @@ TEST(FuzzCommand, ResumesOnlyOnTheSameBuildAndWithTheSameRuns) {
   EXPECT_THAT(rebuilt.text, HasSubstr("began with the VMs' builds"));
 }
 
+TEST(FuzzCommand, LeavesAnotherProgramsFileInThePlaceOfItsJournalAlone) {
+  const test::Sandbox sandbox;
+  for (const char* text : {"my notes", R"({"mine":1})", "{\"mine\":1}\nmore"}) {
+    sandbox.write("out/journal.jsonl", text);
+    EXPECT_THAT(run_in(sandbox, {"fuzz", "--out", sandbox / "out", "--programs=1"}).text,
+                HasSubstr("journal.jsonl:1: these are not the settings of a campaign"));
+    EXPECT_EQ(sandbox.read("out/journal.jsonl"), text);
+  }
+}
+
 // One of its two programs is green, and the other red. Files in format-1/ are never edited.
 TEST(FuzzCommand, AJournalWithoutTheBuildKeepsItsFindingsAndRunsTheRestAgain) {
   const test::Sandbox sandbox;
