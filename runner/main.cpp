@@ -35,11 +35,11 @@ int dispatch(int argc, char** argv) {
   if (const std::optional<int> status = complete_if_asked(app, argc, argv)) return *status;
   if (const std::optional<int> status = run_test_if_asked(app, chosen, argc, argv)) return *status;
   try {
-    app.parse(argc, argv);
+    app.parse(words_to_parse(app, argc, argv));
   } catch (const CLI::ParseError& error) {
     if (app.exit(error) == 0) return 0;
     withdraw_reports_of_bad_command(app);
-    return kBadInput;
+    return app.get_subcommand("run")->count("--bisect") > 0 ? kBisectSkip : kBadInput;
   }
   return parse_only ? 0 : chosen();
 }

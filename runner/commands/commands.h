@@ -9,6 +9,9 @@ namespace deoptcheck::runner {
 // What the command line asked for. It returns the exit status, or throws InputError for status 2.
 using Action = std::function<int()>;
 
+// Tells git bisect run that this commit cannot be tested.
+constexpr int kBisectSkip = 125;
+
 // Each adds its subcommand, whose callback sets `chosen`.
 void add_run_command(CLI::App& app, Action& chosen);
 void add_run_test_command(CLI::App& app, Action& chosen);

@@ -8,4 +8,8 @@ namespace deoptcheck::runner {
 // that was not set, and the default would then be tested in place of what was meant.
 void refuse_empty_values(CLI::App& app, int argc, char** argv);
 
+// The arguments as CLI::App::parse takes them, with an empty value for each flag that has lost its
+// own, as in "--vm $UNSET --json FILE". The parser would take the next flag for the value.
+std::vector<std::string> words_to_parse(const CLI::App& app, int argc, char** argv);
+
 }  // namespace deoptcheck::runner

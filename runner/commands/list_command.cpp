@@ -20,7 +20,7 @@ int list_plan(const ListFlags& flags) {
   const std::vector<CaseLocation> cases = flags.plan.cases(layout);
   const std::vector<Run> plan =
       make_plan(cases, session.vms(), selection, session.builder(), session.settings().cancelled);
-  print_notes_on(selection, cases, plan);
+  print_notes(notes_on_selection(selection, cases, plan));
   const std::vector<size_t> places = places_of(flags.plan.shard(), plan.size());
   int status = places.empty() ? 2 : 0;
   if (places.empty()) std::fputs("deoptcheck: no run matches the paths and flags\n", stderr);

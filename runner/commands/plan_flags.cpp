@@ -137,9 +137,8 @@ std::vector<fs::path> inputs_of(const PlanFlags& plan, const VmFlags& vms) {
   return inputs;
 }
 
-void print_notes_on(const Selection& selection, const std::vector<CaseLocation>& cases,
-                    const std::vector<Run>& plan) {
-  for (const std::string& note : notes_on_selection(selection, cases, plan)) {
+void print_notes(const std::vector<std::string>& notes) {
+  for (const std::string& note : notes) {
     std::fprintf(stderr, "deoptcheck: note: %s\n", printable(note).c_str());
   }
 }

@@ -41,8 +41,7 @@ class PlanFlags {
 // The files and directories that the flags name, which no output may replace.
 std::vector<fs::path> inputs_of(const PlanFlags& plan, const VmFlags& vms);
 
-// Says on stderr what was asked for and has no run.
-void print_notes_on(const Selection& selection, const std::vector<CaseLocation>& cases,
-                    const std::vector<Run>& plan);
+// On stderr, one a line.
+void print_notes(const std::vector<std::string>& notes);
 
 }  // namespace deoptcheck::runner

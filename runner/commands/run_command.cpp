@@ -15,9 +15,6 @@
 namespace deoptcheck::runner {
 namespace {
 
-// Tells git bisect run that this commit cannot be tested.
-constexpr int kBisectSkip = 125;
-
 struct RunFlags {
   const CLI::App* command = nullptr;
   VmFlags vms;
@@ -56,7 +53,7 @@ std::vector<Run> whole_plan(const RunFlags& flags, Selection selection, const La
   }
   std::vector<Run> plan = plan_cases();
   if (stop_requested()) throw Cancelled();
-  print_notes_on(selection, cases, plan);
+  print_notes(notes_on_selection(selection, cases, plan));
   if (rerun) rerun->narrow(plan, session.vms(), selection);
   if (plan.empty()) {
     std::fputs(rerun ? "deoptcheck: there is no failure to run again\n"
@@ -79,7 +76,9 @@ void run_plan(const RunFlags& flags, Gate& gate) {
   report.seed = settings.seed;
   report.settings = gate_settings_of(settings);
   report.shard = flags.plan.shard();
+  report.selection = selection.as_flags();
   report.is_rerun = rerun.has_value();
+  if (rerun) print_notes(rerun->notes(report.settings));
 
   const Layout layout = Layout::of_this_program();
   Session session(layout, std::move(settings));
@@ -92,7 +91,7 @@ void run_plan(const RunFlags& flags, Gate& gate) {
   Executor executor(session);
   gate.run(names, [&](size_t place) {
     RunResult result = executor.execute(plan[place]);
-    return rerun ? rerun->refuse_skip(std::move(result)) : result;
+    return rerun ? rerun->refuse_untried(std::move(result), flags.gate.allow_unproven) : result;
   });
 }
 

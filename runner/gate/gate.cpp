@@ -60,17 +60,23 @@ void Gate::run(const std::vector<RunName>& plan, const std::function<RunResult(s
       // The run has no result, so the report is incomplete.
     }
   };
-  run_jobs(places.size(), options_.jobs, make_run, [&] {
+  const auto show_progress = [&] {
     const std::lock_guard lock(mutex);
     std::vector<RunInProgress> runs;
     runs.reserve(started.size());
     for (const auto& [place, start] : started) runs.push_back({&plan[place], seconds_since(start)});
     listener_.show_progress(runs);
-  });
+  };
+  try {
+    run_jobs(places.size(), options_.jobs, make_run, show_progress);
+    report_.complete = report_.summary.runs() == std::ssize(places);
+  } catch (const std::exception& error) {
+    // The gate is incomplete, and the failures that it has found so far still count.
+    fmt::print(stderr, "deoptcheck: {}\n", printable(error.what()));
+  }
   for (const auto& [place, start] : started) {
     report_.interrupted.push_back(plan[place].case_name + "  " + describe_run(plan[place]));
   }
-  report_.complete = report_.summary.runs() == std::ssize(places);
 }
 
 int Gate::finish() {

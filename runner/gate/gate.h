@@ -31,7 +31,8 @@ class Gate {
   Report& report() { return report_; }
 
   // Makes the shard's part of the whole plan. `execute` gets a run's place in that plan, is called
-  // from several threads, and throws Cancelled if it is stopped.
+  // from several threads, and throws Cancelled if it is stopped. Any other exception is
+  // printed, and leaves the gate incomplete.
   void run(const std::vector<RunName>& plan, const std::function<RunResult(size_t)>& execute);
 
   // Writes the reports and gives the exit status. Without run(), the gate is incomplete.

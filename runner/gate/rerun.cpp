@@ -118,19 +118,33 @@ void Rerun::narrow(std::vector<Run>& plan, const std::vector<VmConfig>& vms,
   }
 }
 
-RunResult Rerun::refuse_skip(RunResult result) const {
-  if (result.verdict() != Verdict::kSkipped) return result;
+RunResult Rerun::refuse_untried(RunResult result, bool allows_unproven) const {
+  const bool is_skipped = result.verdict() == Verdict::kSkipped;
+  if (!is_skipped && !(allows_unproven && result.verdict() == Verdict::kUnproven)) return result;
   if (result.tier) {
     const auto before = wanted_.find(key_of(result));
     if (before == wanted_.end()) return result;
-    // The run was made, and the case now has the proof that it lacked.
-    const bool is_miss = result.reason() && verdict_for(*result.reason()) == Verdict::kUnproven;
-    if (is_miss && before->second == Verdict::kUnproven) return result;
+    // All that it lacked was a proof, which its case now has or the command line waives.
+    const bool was_made = !is_skipped || (result.reason() && is_miss(*result.reason()));
+    if (was_made && before->second == Verdict::kUnproven) return result;
   }
   RunResult refused =
-      judge(result, {Reason::kNotRun, "this failed before, and is now skipped: " + result.message});
+      judge(result, {Reason::kNotRun, fmt::format("this failed before, and is now {}: {}",
+                                                  name_of(result.verdict()), result.message)});
   refused.reproduce = result.reproduce;
   return refused;
+}
+
+std::vector<std::string> Rerun::notes(const GateSettings& settings) const {
+  std::vector<std::string> notes;
+  if (!saved_.complete) {
+    notes.emplace_back(
+        "the saved gate is incomplete, and the runs that it never made are left out");
+  }
+  if (saved_.settings.environment != settings.environment) {
+    notes.emplace_back("the saved gate had another JAVA_TOOL_OPTIONS or _JAVA_OPTIONS");
+  }
+  return notes;
 }
 
 }  // namespace deoptcheck::runner

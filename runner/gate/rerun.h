@@ -25,8 +25,12 @@ class Rerun {
   // One that is in the selection, and for which the plan has no run, becomes an error.
   void narrow(std::vector<Run>& plan, const std::vector<VmConfig>& vms, const Selection& selection);
 
-  // The result of a run of the narrowed plan, or an error if that run failed before and is skipped.
-  RunResult refuse_skip(RunResult result) const;
+  // The result of a run of the narrowed plan, or an error if that run failed before and would now
+  // be let through with no deoptimization: skipped, or unproven where that is allowed.
+  RunResult refuse_untried(RunResult result, bool allows_unproven) const;
+
+  // A sentence for each way in which this is less than a repeat of the saved gate's failures.
+  std::vector<std::string> notes(const GateSettings& settings) const;
 
  private:
   Report saved_;

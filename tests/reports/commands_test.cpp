@@ -140,6 +140,7 @@ TEST_F(GateCommands, BisectSkipsAVmThatDoesNotStartAndBlamesOneThatFails) {
   shell(R"(deoptcheck run "$CASE" --vm-option=-XX:+NoSuchFlag)", 2);
   shell(R"(deoptcheck run "$CASE" --bisect --vm-option=-XX:+NoSuchFlag)", 125);
   shell(R"(deoptcheck run "$CASE" --bisect --vm not-built)", 125);
+  shell(R"(deoptcheck run "$CASE" --vm $UNSET --bisect)", 125);
   shell(R"(deoptcheck run "$CASE" --bisect --fail-fast --vm-option=-Dfault=1)", 1);
 }
 
@@ -217,7 +218,8 @@ TEST_F(GateCommands, AFailureThatIsNowSkippedKeepsTheRerunFromBeingGreen) {
 
 TEST_F(GateCommands, AnEmptyValueIsRefused) {
   for (const std::string words :
-       {"run --vm ''", "run --vm= --jobs=1", "run ''", "run --json ' '", "run --known-failures ''",
+       {"run --vm ''", "run --vm= --jobs=1", "run --artifacts --fail-fast",
+        "list --filter --tier=osr", "run ''", "run --json ' '", "run --known-failures ''",
         "list --shard ''", "list --compile-with ''", "doctor --target ''", "fuzz --out ''",
         "fuzz --out out --features ''", "merge a.json ''", "compare a b --markdown ''"}) {
     EXPECT_THAT(shell("deoptcheck " + words, 2), HasSubstr("the value is empty")) << words;
@@ -227,10 +229,10 @@ TEST_F(GateCommands, AnEmptyValueIsRefused) {
 TEST_F(GateCommands, ACommandThatCannotStartLeavesNoEarlierReport) {
   shell(R"(deoptcheck run "$CASE" --json green.json --markdown green.md)", 0);
   for (const std::string words :
-       {"run --vm missing", "run --vm ''", "run --no-such-flag", "run --jobs 0", "run --tier c2",
-        "run --shard 2/2", "run --update", "run --known-failures missing",
-        "run --junit missing/r.xml", "fuzz --out out --vm missing", "fuzz --out green.md/out",
-        "fuzz", "merge missing.json", "merge", "report missing.json"}) {
+       {"run --vm missing", "run --vm ''", "run --vm", "run --vm=", "run --vm-option",
+        "run --no-such-flag", "run --jobs 0", "run --tier c2", "run --shard 2/2", "run --update",
+        "run --known-failures missing", "run --junit missing/r.xml", "fuzz --out out --vm missing",
+        "fuzz --out green.md/out", "fuzz", "merge missing.json", "merge", "report missing.json"}) {
     shell("cp green.json r.json; cp green.md r.md; deoptcheck " + words +
               " --json r.json --markdown r.md",
           2);

@@ -56,6 +56,27 @@ TEST(EveryFormat, SaysWhatAGreenGateLeftOutAndWhy) {
   }
 }
 
+TEST(EveryFormat, GivesTheReasonOfAFailureAndTellsOfOnePass) {
+  RunResult passed = sample_run("a", kPass);
+  passed.one_pass = true;
+  const Report report = sample_report({passed, sample_run("b", kCrash, 0, Reason::kExited)});
+  for (const char* part : {"in one pass", "reason:   exited"}) {
+    EXPECT_THAT(shown_in_each_format(report), Each(HasSubstr(part)));
+  }
+}
+
+TEST(EveryFile, NamesTheBuildTheOptionsAndTheSelection) {
+  Report report = sample_report({sample_run("a", kPass)});
+  report.vms[0].build = "0123abcd";
+  report.settings.vm_options = {"-Xmx1g"};
+  report.selection = "--tier osr";
+  std::vector<std::string> files = shown_in_each_format(report);
+  files.erase(files.begin());
+  for (const char* part : {"build 0123abcd", "-Xmx1g", "--tier osr"}) {
+    EXPECT_THAT(files, Each(HasSubstr(part)));
+  }
+}
+
 TEST(EveryFormat, NamesTheRunsThatWereInterrupted) {
   Report report = sample_report({sample_run("a", kPass)});
   report.complete = false;
@@ -130,6 +151,22 @@ TEST(Gate, MakesItsShardAndNamesTheRunThatWasStopped) {
   EXPECT_EQ(gate.report().planned_runs, 4);
   EXPECT_EQ(gate.report().summary.known_failures(), 1);
   EXPECT_THAT(gate.report().interrupted, ElementsAre(HasSubstr("d  f(1)")));
+}
+
+TEST(Gate, StaysRedWhenALaterRunCannotBeMade) {
+  runner::GateOptions options;
+  options.jobs = 1;
+  Recorder recorder;
+  // In a process of its own, since the stop that follows holds for the whole process.
+  const auto status = [&] {
+    runner::Gate gate(options, {}, recorder);
+    gate.run({sample_run("a", kPass), sample_run("b", kPass)}, [](size_t place) {
+      if (place == 1) throw InputError("the device has gone");
+      return sample_run("a", kFail);
+    });
+    return gate.finish();
+  };
+  EXPECT_EXIT(std::_Exit(status()), ::testing::ExitedWithCode(1), "the device has gone");
 }
 
 }  // namespace
