@@ -15,7 +15,7 @@ TEST(Workbench, EqualProgramsKeepTheirJarUntilTheLastIsDone) {
     Workbench::Plan kept = bench.plan(location, {});
     jar = kept.runs().at(0).prepared->built.jar;
     EXPECT_EQ(bench.plan(location, {}).runs().at(0).prepared->built.jar, jar);
-    EXPECT_EQ(kept.execute(kept.runs().at(0)).verdict, Verdict::kPass);
+    EXPECT_EQ(kept.execute(kept.runs().at(0)).verdict(), Verdict::kPass);
   }
   EXPECT_FALSE(fs::exists(jar));
 }
