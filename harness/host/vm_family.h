@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,7 +11,13 @@
 
 namespace deoptcheck {
 
+class Target;
 class VmFamily;
+
+namespace run_test {
+class Launcher;
+struct RunOptions;
+}  // namespace run_test
 
 struct VmInstall {
   fs::path given;  // as the user named it, made absolute
@@ -61,6 +68,9 @@ class VmFamily {
   virtual std::vector<std::string> environment(const fs::path& /*library*/) const { return {}; }
   // Otherwise it runs class files, as the JDK that compiles the cases does.
   virtual bool runs_dex() const = 0;
+  // How run-test starts such a VM. Throws InputError.
+  virtual std::unique_ptr<run_test::Launcher> launcher(
+      Target& target, const VmInstall& install, const run_test::RunOptions& options) const = 0;
 
   virtual std::optional<CrashReport> crash_report(const FileReader& /*read*/) const { return {}; }
   // What the VM printed elsewhere than to its process's stderr.

@@ -2,8 +2,6 @@
 
 // What a worker and its runner agree on besides their messages.
 
-#include <string_view>
-
 namespace deoptcheck {
 
 // The socket that carries the messages.
@@ -14,11 +12,6 @@ constexpr const char* kWorkerLibraryName = "libdeoptcheck-worker.so";
 
 // Lists the fallbacks for other versions of ART that are to be used even where none is needed.
 constexpr const char* kArtModeVariable = "DEOPTCHECK_ART_MODE";
-
-// Whether the path is that of ART's library, and not HotSpot's.
-inline bool is_art_library(std::string_view path) {
-  return path.substr(path.rfind('/') + 1).starts_with("libart");
-}
 
 // In a test's directory under run-test: why the test cannot go on, written as it gives up.
 constexpr const char* kUnsupportedFileName = ".run-test-unsupported";

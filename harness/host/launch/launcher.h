@@ -3,7 +3,6 @@
 #include "harness/host/launch/run_options.h"
 #include "harness/host/target/target.h"
 #include "harness/model/manifest.h"
-#include "support/layout.h"
 
 namespace deoptcheck::run_test {
 
@@ -42,11 +41,6 @@ class Launcher {
   // `location` is the work directory as the VM sees it.
   virtual VmCommands commands_for(const BuiltTest& test, const std::string& location) const = 0;
 };
-
-std::unique_ptr<Launcher> make_java_launcher(const Layout& layout, const VmInstall& vm,
-                                             const RunOptions& options);
-std::unique_ptr<Launcher> make_dalvikvm_launcher(Target& target, const VmInstall& vm,
-                                                 const RunOptions& options);
 
 // What the launchers' command lines share.
 void append(CommandWords& words, const CommandWords& more);

@@ -43,13 +43,11 @@ TestSite::TestSite(const RunOptions& options, Scratch& scratch) : shows_commands
   target = is_local ? make_local_target(layout, scratch) : device_of(options, layout);
   const bool seeks_host_art = options.vm.empty() && options.host && !options.jvm;
   vm = target->find_vm(seeks_host_art ? host_art_path() : options.vm, "");
-  const bool runs_dex = vm.family().runs_dex();
-  if (runs_dex == options.jvm) {
+  if (vm.family().runs_dex() == options.jvm) {
     throw InputError(vm.home.string() + (options.jvm ? ": is an ART, which takes --host"
                                                      : ": is a JDK, which takes --jvm"));
   }
-  launcher = runs_dex ? make_dalvikvm_launcher(*target, vm, options)
-                      : make_java_launcher(layout, vm, options);
+  launcher = vm.family().launcher(*target, vm, options);
 }
 
 VmDescription TestSite::describe() const {

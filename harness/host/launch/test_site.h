@@ -3,6 +3,7 @@
 #include "harness/host/launch/launcher.h"
 #include "harness/host/target/scratch.h"
 #include "results/model/report.h"
+#include "support/layout.h"
 
 namespace deoptcheck::run_test {
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "harness/vms/art/common/art_files.h"
+#include "harness/vms/art/host/dalvikvm_launcher.h"
 #include "support/text.h"
 
 namespace deoptcheck {
@@ -33,6 +34,10 @@ class ArtFamily : public VmFamily {
     return {"LD_LIBRARY_PATH=" + library.parent_path().string(), "LD_PRELOAD=libsigchain.so"};
   }
   bool runs_dex() const override { return true; }
+  std::unique_ptr<run_test::Launcher> launcher(Target& target, const VmInstall& install,
+                                               const run_test::RunOptions& options) const override {
+    return run_test::make_dalvikvm_launcher(target, install, options);
+  }
 
   // Without the lines that are only there as evidence.
   std::string diverted_output(const FileReader& read) const override {

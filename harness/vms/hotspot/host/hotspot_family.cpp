@@ -6,6 +6,7 @@
 
 #include "harness/host/target/vm_install.h"
 #include "harness/vms/hotspot/common/hotspot_files.h"
+#include "harness/vms/hotspot/host/java_launcher.h"
 #include "support/text.h"
 
 namespace deoptcheck {
@@ -107,6 +108,10 @@ class HotSpotFamily : public VmFamily {
   }
 
   bool runs_dex() const override { return false; }
+  std::unique_ptr<run_test::Launcher> launcher(Target& /*target*/, const VmInstall& install,
+                                               const run_test::RunOptions& options) const override {
+    return run_test::make_java_launcher(install, options);
+  }
 
   std::optional<CrashReport> crash_report(const FileReader& read) const override {
     CrashReport report{kErrorLogName, read(kErrorLogName, 256 * kMiB), "", ""};

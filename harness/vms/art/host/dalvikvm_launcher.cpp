@@ -1,6 +1,7 @@
+#include "harness/vms/art/host/dalvikvm_launcher.h"
+
 #include <fmt/format.h>
 
-#include "harness/host/launch/launcher.h"
 #include "harness/vms/art/common/art_home.h"
 #include "support/error.h"
 #include "support/text.h"

@@ -1,12 +1,14 @@
+#include "harness/vms/hotspot/host/java_launcher.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "harness/host/build/trusted_jdk.h"
-#include "harness/host/launch/launcher.h"
 #include "harness/model/java_version.h"
 #include "harness/model/worker_files.h"
 #include "support/error.h"
+#include "support/layout.h"
 
 namespace deoptcheck::run_test {
 namespace {
@@ -23,9 +25,8 @@ RunOptions translated_for_jvm(RunOptions options) {
 
 class JavaLauncher : public Launcher {
  public:
-  JavaLauncher(Layout layout, VmInstall vm, const RunOptions& options)
-      : layout_(std::move(layout)),
-        vm_(std::move(vm)),
+  JavaLauncher(VmInstall vm, const RunOptions& options)
+      : vm_(std::move(vm)),
         options_(translated_for_jvm(options)),
         version_(version_of_jdk(vm_.home)) {
     if (feature_release(version_) == 0) {
@@ -93,7 +94,7 @@ class JavaLauncher : public Launcher {
     return words;
   }
 
-  Layout layout_;
+  Layout layout_ = Layout::of_this_program();
   VmInstall vm_;
   RunOptions options_;
   std::string version_;
@@ -101,9 +102,8 @@ class JavaLauncher : public Launcher {
 
 }  // namespace
 
-std::unique_ptr<Launcher> make_java_launcher(const Layout& layout, const VmInstall& vm,
-                                             const RunOptions& options) {
-  return std::make_unique<JavaLauncher>(layout, vm, options);
+std::unique_ptr<Launcher> make_java_launcher(const VmInstall& vm, const RunOptions& options) {
+  return std::make_unique<JavaLauncher>(vm, options);
 }
 
 }  // namespace deoptcheck::run_test

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "harness/host/launch/launcher.h"
+
+namespace deoptcheck::run_test {
+
+std::unique_ptr<Launcher> make_dalvikvm_launcher(Target& target, const VmInstall& vm,
+                                                 const RunOptions& options);
+
+}  // namespace deoptcheck::run_test
