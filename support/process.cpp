@@ -4,10 +4,10 @@
 #include <fmt/format.h>
 #include <sys/wait.h>
 
-#include <algorithm>
 #include <csignal>
 #include <cstring>
 
+#include "support/error.h"
 #include "support/files.h"
 #include "support/inflow.h"
 #include "support/text.h"
@@ -59,7 +59,7 @@ ExitStatus ChildProcess::kill() {
   return wait();
 }
 
-CommandOutput run_command(Command command) {
+ExitStatus stream_command(Command command, const std::function<void(std::string_view)>& take) {
   const Fd no_input(::open("/dev/null", O_RDONLY | O_CLOEXEC));
   Pipe output = make_pipe();
   const int sink = output.write_end.get();
@@ -69,13 +69,24 @@ CommandOutput run_command(Command command) {
   output.write_end.reset();
 
   Inflow printed{std::move(output.read_end)};
-  const auto drop_excess = [&] {
-    printed.text.resize(std::min(printed.text.size(), 64 * kMiB));
+  const auto hand_over = [&] {
+    take(std::exchange(printed.text, {}));
     return false;
   };
   read_until({&printed},
-             {.is_done = drop_excess, .writer_has_ended = [&] { return child.has_ended(); }});
-  return {child.wait(), std::move(printed.text)};
+             {.is_done = hand_over, .writer_has_ended = [&] { return child.has_ended(); }});
+  return child.wait();
+}
+
+CommandOutput run_command(Command command) {
+  constexpr size_t kMostMiB = 64;
+  const std::string program = command.argv.at(0);
+  std::string text;
+  const ExitStatus status = stream_command(std::move(command), [&](std::string_view piece) {
+    if (text.append(piece).size() <= kMostMiB * kMiB) return;
+    throw InputError(fmt::format("{}: printed more than {} MiB", program, kMostMiB));
+  });
+  return {status, std::move(text)};
 }
 
 std::optional<fs::path> find_on_path(const std::string& program) {

@@ -3,8 +3,10 @@
 #include <sys/types.h>
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -52,10 +54,13 @@ class ChildProcess {
 
 struct CommandOutput {
   ExitStatus status;
-  std::string text;  // stdout, and stderr unless the command names it; at most 64 MiB
+  std::string text;  // stdout, and stderr unless the command names it
 };
 
-// Runs a command to its end, with no input.
+// Runs a command to its end, with no input, and hands over its output piece by piece.
+ExitStatus stream_command(Command command, const std::function<void(std::string_view)>& take);
+
+// The same, with the whole output. Throws InputError if that is more than 64 MiB.
 CommandOutput run_command(Command command);
 
 std::optional<std::filesystem::path> find_on_path(const std::string& program);

@@ -65,6 +65,14 @@ TEST(ChildProcess, LeavesNoChildOfOursBehind) {
   EXPECT_EQ(::waitpid(-1, nullptr, WNOHANG), -1);
 }
 
+TEST(ChildProcess, OutputIsNeverCutShortSilently) {
+  const Command flood{{"head", "-c", "67108865", "/dev/zero"}};
+  EXPECT_THAT(error_of([&] { run_command(flood); }), HasSubstr("printed more than 64 MiB"));
+  size_t bytes = 0;
+  EXPECT_TRUE(stream_command(flood, [&](std::string_view piece) { bytes += piece.size(); }).ok());
+  EXPECT_EQ(bytes, 67108865U);
+}
+
 TEST(ChildProcess, KeepsItsStatusWhereSigchldWasIgnored) {
   std::signal(SIGCHLD, SIG_IGN);
   EXPECT_EQ(run_command({{"/bin/sh", "-c", "exit 3"}}).status.code, 3);

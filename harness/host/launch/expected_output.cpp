@@ -79,8 +79,12 @@ std::string ExpectedOutput::differences(const fs::path& work) const {
     const fs::path actual = work / stream.actual_name;
     const Command diff{{"diff", "--strip-trailing-cr", "-a", "-u", "--label", stream.expected_name,
                         "--label", stream.actual_name, expected, actual}};
+    std::string head;
+    stream_command(diff, [&](std::string_view piece) {
+      if (head.size() <= kShownDiffBytes) head += piece;
+    });
     text += fmt::format("#################### {}\n{}####################\n", stream.title,
-                        abbreviate(run_command(diff).text, kShownDiffBytes));
+                        abbreviate(head, kShownDiffBytes));
     if (differ_only_in_blanks(read_file(expected, kMaxLaunchOutputBytes),
                               read_file(actual, 2 * kMaxLaunchOutputBytes))) {
       text += fmt::format("{} differs only in trailing blanks or line ends, which count here\n",

@@ -10,8 +10,11 @@ namespace {
 
 void fetch_from_device(Target& target, const std::string& location, const BuiltTest& test) {
   for (const char* name : {kUnsupportedFileName, "trace.bin"}) {
-    if (!target.has_file(fs::path(location) / name)) continue;
-    write_file(test.work / name, run_command(target.command_in(location, {}, {"cat", name})).text);
+    const fs::path file = fs::path(location) / name;
+    if (!target.has_file(file)) continue;
+    AtomicFile copy(test.work / name);
+    stream_file_of(target, file, [&](std::string_view piece) { copy.write(piece); });
+    copy.commit();
   }
   run_command(target.command_in("/", {}, {"rm", "-rf", location}));
 }

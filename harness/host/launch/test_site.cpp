@@ -31,12 +31,18 @@ std::unique_ptr<Target> device_of(const RunOptions& options, const Layout& layou
 
 std::string digest_on(Target& target, const fs::path& library) {
   if (target.name().empty()) return digest_of_file(library);
-  const CommandOutput content = run_command(target.command_in("/", {}, {"cat", library}));
-  if (content.status.ok()) return Hash().add(content.text).hex();
-  throw InputError(fmt::format("{}: {}: cannot read", target.name(), library.string()));
+  Hash digest;
+  stream_file_of(target, library, [&](std::string_view piece) { digest.add(piece); });
+  return digest.hex();
 }
 
 }  // namespace
+
+void stream_file_of(Target& target, const fs::path& file,
+                    const std::function<void(std::string_view)>& take) {
+  if (stream_command(target.command_in("/", {}, {"cat", file}), take).ok()) return;
+  throw InputError(fmt::format("{}: {}: cannot read", target.name(), file.string()));
+}
 
 TestSite::TestSite(const RunOptions& options, Scratch& scratch) : shows_commands(options.dev) {
   const bool is_local = options.jvm || options.host;

@@ -7,6 +7,10 @@
 
 namespace deoptcheck::run_test {
 
+// Hands over a file of any size piece by piece. Throws InputError.
+void stream_file_of(Target& target, const fs::path& file,
+                    const std::function<void(std::string_view)>& take);
+
 // The VM that runs the tests, and the machine or device that it is on.
 struct TestSite {
   // Both throw InputError.
