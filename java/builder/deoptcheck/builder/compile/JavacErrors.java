@@ -2,6 +2,7 @@ package deoptcheck.builder.compile;
 
 import deoptcheck.builder.common.BadCase;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -9,6 +10,8 @@ import java.util.stream.Collectors;
 import javax.lang.model.element.Name;
 import javax.lang.model.element.QualifiedNameable;
 import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.NoType;
+import javax.lang.model.type.TypeKind;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticListener;
 import javax.tools.JavaFileObject;
@@ -16,6 +19,12 @@ import javax.tools.JavaFileObject;
 /** Collects javac's errors, and the names of what it could not find. */
 final class JavacErrors implements DiagnosticListener<JavaFileObject> {
   private static final int MAX_SHOWN = 10;
+  private static final List<String> NOT_FOUND =
+      Arrays.asList(
+          "doesnt.exist",
+          "package.not.visible",
+          "cant.resolve.location",
+          "import.static.not.found");
 
   private final List<Diagnostic<? extends JavaFileObject>> errors = new ArrayList<>();
 
@@ -50,9 +59,7 @@ final class JavacErrors implements DiagnosticListener<JavaFileObject> {
   /** Null if the error is of another kind. */
   private static String missingName(Diagnostic<?> error) {
     String code = error.getCode();
-    boolean lacksPackage =
-        code.equals("compiler.err.doesnt.exist") || code.equals("compiler.err.package.not.visible");
-    if (!lacksPackage && !code.startsWith("compiler.err.cant.resolve.location")) {
+    if (NOT_FOUND.stream().noneMatch(kind -> code.startsWith("compiler.err." + kind))) {
       return null;
     }
     String simpleName = "";
@@ -61,6 +68,9 @@ final class JavacErrors implements DiagnosticListener<JavaFileObject> {
           argument instanceof DeclaredType ? ((DeclaredType) argument).asElement() : argument;
       if (place instanceof QualifiedNameable) {
         return ((QualifiedNameable) place).getQualifiedName() + simpleName;
+      }
+      if (place instanceof NoType && ((NoType) place).getKind() == TypeKind.PACKAGE) {
+        return place + simpleName;
       }
       if (argument instanceof Name && simpleName.isEmpty()) {
         simpleName = "." + argument;
