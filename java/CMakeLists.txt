@@ -1,3 +1,18 @@
+# Debian's manifests name the system's jars, which java would then load in place of our copies.
+function(copy_without_manifest jar copy)
+  get_filename_component(name ${copy} NAME)
+  set(unpacked ${CMAKE_CURRENT_BINARY_DIR}/${name}.files)
+  add_custom_command(
+    OUTPUT ${copy}
+    COMMAND ${CMAKE_COMMAND} -E rm -rf ${unpacked}
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${unpacked}
+    COMMAND ${CMAKE_COMMAND} -E chdir ${unpacked} ${CMAKE_COMMAND} -E tar xf ${jar}
+    COMMAND ${CMAKE_COMMAND} -E rm -f ${unpacked}/META-INF/MANIFEST.MF
+    COMMAND ${Java_JAR_EXECUTABLE} cfM ${copy} -C ${unpacked} .
+    DEPENDS ${jar}
+    VERBATIM)
+endfunction()
+
 find_jar(ASM_JAR asm-all asm-debug-all)
 find_jar(JASMIN_JAR jasmin-sable)
 find_jar(CUP_JAR java-cup-runtime cup)
@@ -13,7 +28,11 @@ foreach(name ASM GSON JASMIN CUP ANTLR GUAVA DEXLIB SMALI)
     message(FATAL_ERROR "No jar for ${name}: install it, or set -D${name}_JAR=FILE")
   endif()
   string(TOLOWER ${name}.jar copy)
-  configure_file(${${name}_JAR} ${DEOPTCHECK_SHARE_DIR}/${copy} COPYONLY)
+  if(name MATCHES "DEXLIB|SMALI")
+    copy_without_manifest(${${name}_JAR} ${DEOPTCHECK_SHARE_DIR}/${copy})
+  else()
+    configure_file(${${name}_JAR} ${DEOPTCHECK_SHARE_DIR}/${copy} COPYONLY)
+  endif()
   list(APPEND libraries ${DEOPTCHECK_SHARE_DIR}/${copy})
   string(APPEND class_path :${copy})
 endforeach()
