@@ -25,6 +25,19 @@ bool shows_as_it_is(std::string_view text) {
   return true;
 }
 
+// Without a byte order mark, ASCII in UTF-16 or UTF-32 is also well-formed UTF-8. Text may hold a
+// zero, so this asks for much: the first two letters and every line feed are padded alike.
+bool is_wide_text(std::string_view bytes, size_t width, size_t letter_place) {
+  if (bytes.size() < 2 * width || bytes.size() % width != 0) return false;
+  for (size_t at = 0; at < bytes.size(); at += width) {
+    const std::string_view unit = bytes.substr(at, width);
+    if (at >= 2 * width && unit.find('\n') == std::string_view::npos) continue;
+    if (unit.find_first_not_of('\0') != letter_place || unit.find_last_not_of('\0') != letter_place)
+      return false;
+  }
+  return true;
+}
+
 size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<size_t> row(to.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -59,7 +72,22 @@ std::string_view without_byte_order_mark(std::string_view bytes) {
   return bytes.substr(utf8::starts_with_bom(bytes) ? sizeof utf8::bom : 0);
 }
 
+std::string without_cr_before_lf(std::string_view text) {
+  std::string kept;
+  kept.reserve(text.size());
+  for (const char letter : text) {
+    while (letter == '\n' && kept.ends_with('\r')) kept.pop_back();
+    kept += letter;
+  }
+  return kept;
+}
+
 std::string decode_text(std::string_view bytes, const std::string& file) {
+  for (const size_t width : {2, 4}) {
+    if (!is_wide_text(bytes, width, 0) && !is_wide_text(bytes, width, width - 1)) continue;
+    throw InputError(fmt::format(
+        "{}:1: zeros pad each letter, as in UTF-{}: save the file as UTF-8", file, 8 * width));
+  }
   const size_t bad = utf8::find_invalid(bytes);
   if (bad == std::string_view::npos) return std::string(without_byte_order_mark(bytes));
   throw InputError(fmt::format("{}:{}: the byte 0x{:02X} is not UTF-8: save the file as UTF-8",

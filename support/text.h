@@ -16,6 +16,7 @@ std::optional<std::string> utf16_to_utf8(std::u16string_view text);
 std::u16string utf8_to_utf16(std::string_view text);
 
 std::string_view without_byte_order_mark(std::string_view bytes);
+std::string without_cr_before_lf(std::string_view text);
 
 // The text of a user's file: UTF-8, with or without a byte order mark. Throws an InputError that
 // names the file and the line for any other encoding.

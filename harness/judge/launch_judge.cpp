@@ -144,20 +144,12 @@ RunResult judge_launch(RunName name, const LaunchFacts& facts) {
   return result;
 }
 
+bool ran_soundly(const LaunchFacts& facts) { return !facts.build_error && !find_in_run(facts); }
+
 bool is_expected_text(std::string_view expected, std::string_view actual) {
   const std::string seen = without_cr_before_lf(actual);
   return without_cr_before_lf(expected) == seen ||
          without_cr_before_lf(without_byte_order_mark(expected)) == seen;
-}
-
-std::string without_cr_before_lf(std::string_view text) {
-  std::string kept;
-  kept.reserve(text.size());
-  for (const char letter : text) {
-    while (letter == '\n' && kept.ends_with('\r')) kept.pop_back();
-    kept += letter;
-  }
-  return kept;
 }
 
 }  // namespace deoptcheck

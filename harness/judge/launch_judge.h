@@ -51,9 +51,10 @@ struct LaunchFacts {
 
 RunResult judge_launch(RunName name, const LaunchFacts& facts);
 
+// Whether the test was built and ran well to its end, so that its output may become the expected.
+bool ran_soundly(const LaunchFacts& facts);
+
 // Equal but for a CR before an LF, and a byte order mark in the expected text.
 bool is_expected_text(std::string_view expected, std::string_view actual);
-
-std::string without_cr_before_lf(std::string_view text);
 
 }  // namespace deoptcheck

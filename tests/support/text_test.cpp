@@ -51,6 +51,29 @@ TEST(Text, AnotherEncodingIsRefusedWithItsLine) {
   }
 }
 
+TEST(Text, WideTextWithoutAMarkIsRefusedThoughItsBytesAreUtf8) {
+  Random random(5);
+  for (int round = 0; round < 200; ++round) {
+    const size_t width = random.below(2) == 0 ? 2 : 4;
+    const size_t place = random.below(2) == 0 ? 0 : width - 1;
+    std::string bytes;
+    for (auto left = 2 + random.below(20); left > 0; --left) {
+      bytes.append(width, '\0');
+      bytes[bytes.size() - width + place] = std::string_view("ab \r\n")[random.below(5)];
+    }
+    EXPECT_THAT(
+        error_of([&] { decode_text(bytes, "f.txt"); }),
+        HasSubstr("f.txt:1: zeros pad each letter, as in UTF-" + std::to_string(8 * width)));
+  }
+}
+
+TEST(Text, AZeroIsALetterLikeAnyOther) {
+  for (std::string text : {"a0b0c\n", "a0b0\n", "000\n", "ab0\ncd0\n", "0\n"}) {
+    std::ranges::replace(text, '0', '\0');
+    EXPECT_EQ(decode_text(text, "f"), text);
+  }
+}
+
 // Prints words of random bytes with the shell, and gives the command.
 std::string expect_words_to_survive(const char* shell, std::string (*quote)(std::string_view)) {
   Random random(2);
