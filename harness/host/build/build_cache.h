@@ -24,7 +24,9 @@ fs::path user_cache_directory();
 class BuildCache {
  public:
   // `shared` may be empty, or impossible to write.
-  BuildCache(fs::path shared, fs::path own) : shared_(std::move(shared)), own_(std::move(own)) {}
+  BuildCache(fs::path shared, fs::path own) : shared_(std::move(shared)), own_(std::move(own)) {
+    make_directory(own_);
+  }
 
   // Nothing if the entry is missing or damaged.
   std::optional<BuiltCase> find(const std::string& key) const;

@@ -11,6 +11,7 @@ namespace deoptcheck {
 namespace {
 
 constexpr size_t kShownOutputBytes = 2000;
+constexpr std::chrono::minutes kLongestJob{30};
 
 }  // namespace
 
@@ -22,8 +23,8 @@ std::vector<fs::path> builder_class_path(const Layout& layout) {
   return jars;
 }
 
-BuilderProcess::BuilderProcess(Layout layout, TrustedJdk jdk)
-    : layout_(std::move(layout)), jdk_(std::move(jdk)) {}
+BuilderProcess::BuilderProcess(Layout layout, TrustedJdk jdk, std::function<bool()> cancelled)
+    : layout_(std::move(layout)), jdk_(std::move(jdk)), cancelled_(std::move(cancelled)) {}
 
 void BuilderProcess::start() {
   std::string class_path;
@@ -56,13 +57,21 @@ void BuilderProcess::start() {
 std::string BuilderProcess::ask(const std::string& job) {
   if (!process_) start();
   const auto has_answer = [this] { return link_.text.ends_with('\n'); };
+  ReadEnd end = ReadEnd::kEnded;
   if (write_all(link_.fd.get(), job + '\n')) {
-    read_until({&link_, &output_}, {.is_done = has_answer,
-                                    .writer_has_ended = [this] { return process_->has_ended(); }});
+    end = read_until({&link_, &output_},
+                     {.is_done = [&] { return has_answer() || cancelled_(); },
+                      .writer_has_ended = [this] { return process_->has_ended(); },
+                      .silence = kLongestJob});
   }
   if (has_answer()) return std::exchange(link_.text, {});
   const ExitStatus status = process_->kill();
   process_.reset();
+  if (end == ReadEnd::kDone) throw InputError("the build was interrupted");
+  if (end == ReadEnd::kSilence) {
+    throw InputError(fmt::format("{}: the compiler gave no answer in {} minutes",
+                                 jdk_.home.string(), kLongestJob.count()));
+  }
   read_pending({&output_});
   throw InputError(fmt::format("{}: the compiler {}\n{}", jdk_.home.string(), status.describe(),
                                abbreviate(output_.text, kShownOutputBytes)));

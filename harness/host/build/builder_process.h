@@ -17,11 +17,12 @@ std::vector<fs::path> builder_class_path(const Layout& layout);
 // stays, since a warm javac is many times faster than a new one.
 class BuilderProcess {
  public:
-  BuilderProcess(Layout layout, TrustedJdk jdk);
+  BuilderProcess(Layout layout, TrustedJdk jdk, std::function<bool()> cancelled);
 
   const TrustedJdk& jdk() const { return jdk_; }
 
-  // One line each way. Throws InputError if the builder itself fails.
+  // One line each way. Throws InputError if the builder itself fails, takes too long or is
+  // cancelled.
   std::string ask(const std::string& job);
 
  private:
@@ -29,6 +30,7 @@ class BuilderProcess {
 
   Layout layout_;
   TrustedJdk jdk_;
+  std::function<bool()> cancelled_;
   Inflow link_;
   Inflow output_;
   std::unique_ptr<ChildProcess> process_;

@@ -12,6 +12,7 @@ namespace deoptcheck {
 namespace {
 
 constexpr size_t kMaxSourceBytes = 64 * kMiB;
+constexpr int kFirstReleaseWithModules = 9;
 
 std::vector<Job::Source> read_sources(const std::vector<fs::path>& files) {
   std::vector<Job::Source> sources;
@@ -51,6 +52,12 @@ Job job_for(const Case& source, int vm_release, const fs::path& dexer, Product p
     job.layers_left_out = job.source_layers.size();
     for (const auto& layer : source.extra_layers) job.source_layers.push_back(read_sources(layer));
   }
+  if (!dexer.empty() || vm_release < kFirstReleaseWithModules) {
+    for (std::vector<Job::Source>& layer : job.source_layers) {
+      std::erase_if(layer,
+                    [](const auto& one) { return one.path.filename() == "module-info.java"; });
+    }
+  }
   if (!dexer.empty()) job.smali = read_sources(smali_files(source, product));
   return job;
 }
@@ -58,10 +65,10 @@ Job job_for(const Case& source, int vm_release, const fs::path& dexer, Product p
 }  // namespace
 
 CaseBuilder::CaseBuilder(const Layout& layout, const std::vector<TrustedJdk>& jdks, fs::path cache,
-                         fs::path own_directory)
+                         fs::path own_directory, const std::function<bool()>& cancelled)
     : runtime_jar_(layout.runtime_jar()), cache_(std::move(cache), std::move(own_directory)) {
   if (jdks.empty()) throw InputError("no JDK to compile cases with: use --compile-with HOME");
-  for (const TrustedJdk& jdk : jdks) builders_.emplace_back(layout, jdk);
+  for (const TrustedJdk& jdk : jdks) builders_.emplace_back(layout, jdk, cancelled);
   Hash tools;
   tools.add(read_file(runtime_jar_, kMaxJarBytes));
   for (const fs::path& jar : builder_class_path(layout)) tools.add(read_file(jar, kMaxJarBytes));

@@ -21,13 +21,13 @@ class CaseBuilder {
  public:
   // What is built lies below `own_directory`. `cache` may be empty.
   CaseBuilder(const Layout& layout, const std::vector<TrustedJdk>& jdks, fs::path cache,
-              fs::path own_directory);
+              fs::path own_directory, const std::function<bool()>& cancelled);
 
   // The newest Java that one of the JDKs can compile.
   int newest_release() const;
 
   // For a VM of that release; with a dexer, for ART. Throws BuildError if the tools refuse the
-  // case, and InputError if it cannot be read.
+  // case, and InputError if it cannot be read or the build is cancelled.
   BuiltCase build(const Case& source, int release, const fs::path& dexer = {},
                   Product product = Product::kInstrumented);
   // The harness's own classes, as a jar that ART can load.

@@ -24,7 +24,7 @@ Session::Session(Layout layout, Settings settings)
       settings_(std::move(settings)),
       trusted_(trusted_jdks(settings_.compile_with)),
       builder_(layout_, trusted_, settings_.uses_cache ? user_cache_directory() : fs::path(),
-               scratch_.path()),
+               scratch_.path(), settings_.cancelled),
       artifacts_(settings_.artifacts) {
   open_targets();
   if (settings_.vms.empty()) settings_.vms.push_back(targets_.front()->find_vm({}, "").given);

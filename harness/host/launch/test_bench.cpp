@@ -29,7 +29,8 @@ TestBench::TestBench(BenchSettings settings)
       site_(settings_.run, scratch_),
       jdks_(trusted_jdks(settings_.compile_with)),
       dexer_(site_.vm.family().runs_dex() ? find_dexer(site_.vm.home) : fs::path()),
-      builder_(site_.layout, jdks_, user_cache_directory(), scratch_.path()) {}
+      builder_(site_.layout, jdks_, user_cache_directory(), scratch_.path(),
+               settings_.cancelled) {}
 
 TestLaunch TestBench::launch(const fs::path& test, const fs::path& work, const Teller& tell) {
   TestLaunch launch;

@@ -20,7 +20,7 @@ public final class Sources {
   /** Null if there are no smali sources. */
   public final byte[] smaliDex;
 
-  /** Null if the sources declare no module, or are for ART, which has none. */
+  /** Null if the sources declare no module. */
   public final byte[] moduleInfo;
 
   private Job.Source moduleDeclaration;
@@ -39,8 +39,8 @@ public final class Sources {
     }
     classes.entrySet().removeIf(entry -> leftOut.get(entry.getKey()) == entry.getValue());
     classes.putAll(outlines);
-    boolean isModule = moduleDeclaration != null && job.dexer.isEmpty();
-    moduleInfo = isModule ? compiler.compileModule(moduleDeclaration, job, classes) : null;
+    moduleInfo =
+        moduleDeclaration == null ? null : compiler.compileModule(moduleDeclaration, job, classes);
   }
 
   /** An assembled class replaces a compiled one, which may be there only for javac to see. */
