@@ -5,7 +5,6 @@
 #include "harness/host/formats/art_test.h"
 #include "harness/host/formats/folders.h"
 #include "harness/host/launch/run_step.h"
-#include "harness/judge/ruling.h"
 #include "runner/gate/interrupt.h"
 #include "runner/gate/sharding.h"
 #include "runner/run_test/test_console.h"
@@ -19,11 +18,12 @@ namespace {
 
 using Purpose = LaunchFacts::Purpose;
 
+constexpr int kBadFileStatus = 2;
+
 // ART's list is an array, and the gate's an object. The gate says what is wrong with any other.
 bool is_art_skip_list(const fs::path& file) {
   try {
-    const std::string text = read_file(file, JsonNode::kMaxBytes);
-    return text.find('[') < text.find('{');
+    return JsonNode::read(file).kind() == JsonNode::Kind::kArray;
   } catch (const InputError&) {
     return false;
   }
@@ -105,13 +105,6 @@ RunResult run_one_test(const TestRequest& request, const PlannedTest& test, cons
   const TestLaunch launch =
       bench.launch(test.path, test.work, [&](auto news) { console.say(test.path, news); });
   RunResult result = judge_launch(name, launch.facts);
-  if (request.bench.will_update && !request.bench.run.dev && result.reason() == Reason::kRuledOut) {
-    try {
-      ExpectedOutput(test.path).update(launch.output);
-    } catch (const InputError& error) {
-      result = judge(name, Refusal{Reason::kBadCase, error.what()});
-    }
-  }
   const bool was_skipped = result.verdict() == Verdict::kSkipped && !has_succeeded(result);
   const bool is_wanted = !has_succeeded(result) || request.build_only;
   if (launch.work && !was_skipped &&
@@ -135,7 +128,7 @@ int run_test_status(int gate_status, const Report& report, Purpose purpose) {
     has_success |= has_succeeded(result);
     has_unreadable_file |= result.reason() == Reason::kBadCase;
   });
-  if (has_unreadable_file) return 2;
+  if (has_unreadable_file) return kBadFileStatus;
   const bool went_well =
       has_success && report.complete && report.summary.count(Verdict::kError) == 0;
   return went_well && purpose != Purpose::kCompare ? 0 : 1;
@@ -147,12 +140,18 @@ int run_tests(TestRequest request) {
   complete(request);
   const std::vector<fs::path> inputs = inputs_of(request);
   TestConsole console(request.bench, request.quiet);
-  runner::Gate gate(request.gate, inputs, console);
+  std::optional<runner::Gate> gate;
+  try {
+    gate.emplace(request.gate, inputs, console);
+  } catch (const InputError& error) {
+    fmt::print(stderr, "deoptcheck: {}\n", printable(error.what()));
+    return kBadFileStatus;
+  }
   require_sense(request);
   const std::vector<PlannedTest> tests = plan_tests(request.tests, request.output_path);
   guard_work_directories(tests, inputs);
 
-  Report& report = gate.report();
+  Report& report = gate->report();
   if (request.shard) report.shard = runner::parse_shard(*request.shard);
   TestBench bench(request.bench);
   report.vms = {bench.site().describe()};
@@ -166,10 +165,10 @@ int run_tests(TestRequest request) {
   for (const PlannedTest& test : tests) {
     names.push_back({{test.name, "main", report.vms.front().id, "", {}, {}}, test.path});
   }
-  gate.run(names, [&](size_t place) {
+  gate->run(names, [&](size_t place) {
     return run_one_test(request, tests[place], names[place], bench, console);
   });
-  return run_test_status(gate.finish(), report, request.bench.purpose);
+  return run_test_status(gate->finish(), report, request.bench.purpose);
 }
 
 }  // namespace deoptcheck::run_test

@@ -118,6 +118,19 @@ TEST_F(LaunchJudge, WhatWasNotComparedIsSkipped) {
   EXPECT_EQ(ruling(), "fail wrong-outcome");
 }
 
+TEST_F(LaunchJudge, OnlyASoundRunMayUpdateTheExpectedOutput) {
+  facts.outputs.clear();
+  facts.purpose = Purpose::kRun;
+  EXPECT_TRUE(ran_soundly(facts));
+  facts.script = ScriptFacts{{{1, 0}, {}}, false};
+  EXPECT_FALSE(ran_soundly(facts));
+  facts.script = ScriptFacts{};
+  EXPECT_FALSE(ran_soundly(facts));
+  facts.script.reset();
+  facts.build_error = "";
+  EXPECT_FALSE(ran_soundly(facts));
+}
+
 TEST_F(LaunchJudge, ARefusalGivesItsOwnReason) {
   facts.outputs[0].actual = "";
   facts.refusal = Refusal{Reason::kListed, "too slow"};

@@ -247,7 +247,17 @@ TEST_F(RunTest, AFileThatCannotBeReadHasStatusTwo) {
   const fs::path source = add_test("source", "/* caf\xE9 */", "");
   const fs::path pipe = add_test("pipe", kHello, "hello\n");
   ::mkfifo((pipe / "run").c_str(), 0700);
+  const fs::path checked = add_test("checked", kHello, "caf\xE9\n");
+  write_file(checked / "check", "cmp $1 $2\n");
+  const fs::path script = add_test("script", kHello, "hello\n");
+  write_file(script / "run", "${RUN}\necho caf\xE9\n");
+  const fs::path wide = add_test("wide", kHello, std::string("h\0i\0\n\0", 6));
+  const fs::path list = sandbox.write("known.json", "{\n\"caf\xE9\"}");
   for (const auto& [test, message] : {std::pair{latin, "expected-stdout.txt:2: "},
+                                      {checked, "expected-stdout.txt:1: "},
+                                      {script, "run:2: "},
+                                      {wide, "as in UTF-16"},
+                                      {"--known-failures=" + list.string(), "known.json:2: "},
                                       {source, "Main.java:1: "},
                                       {pipe, "run: cannot read"}}) {
     const CommandOutput output = run_test({"--jvm", "--always-clean", test});
@@ -276,6 +286,43 @@ TEST_F(RunTest, TheWorkDirectoryNeverReplacesATest) {
     EXPECT_THAT(output.text, HasSubstr("would be lost"));
   }
   EXPECT_TRUE(fs::exists(first / "src/Main.java"));
+}
+
+TEST_F(RunTest, TheWorkDirectoryLosesNothingThatTheUserPutThere) {
+  const fs::path test = add_test("kept", kHello, "hello\n");
+  fs::create_directory(sandbox / "work");
+  fs::create_directory_symlink("work", sandbox / "link");
+  const auto run_there = [&](const char* flag) {
+    return run_test({"--jvm", test, "--output-path", sandbox / "link", flag});
+  };
+  for (const std::string name : {"notes.txt", "src/Main.java"}) {
+    ASSERT_EQ(run_there("--never-clean").status.code, 0);
+    sandbox.write("work/" + name, "mine");
+    const CommandOutput output = run_there("--always-clean");
+    EXPECT_EQ(output.status.code, 1);
+    EXPECT_THAT(output.text, HasSubstr(name + " is new or changed"));
+    EXPECT_EQ(sandbox.read("work/" + name), "mine");
+    fs::remove(sandbox / "work" / name);
+  }
+  EXPECT_EQ(run_there("--always-clean").status.code, 0);
+  EXPECT_TRUE(fs::is_symlink(sandbox / "link"));
+  EXPECT_TRUE(fs::is_empty(sandbox / "work"));
+}
+
+TEST_F(RunTest, ScriptsMayBeSavedOnWindows) {
+  const fs::path test = add_test("windows", kHello, "hello\n");
+  write_file(test / "run", "\xEF\xBB\xBF#!/bin/bash\r\n\r\n${RUN} \"$@\"\r\n");
+  write_file(test / "check", "cmp $1 $2 &&\r\ncmp $3 $4\r\n");
+  const CommandOutput output = run_test({"--jvm", "--always-clean", test});
+  EXPECT_EQ(output.status.code, 0) << output.text;
+}
+
+TEST_F(RunTest, ANameThatTheGivenLibraryLacksFailsTheBuild) {
+  const fs::path test = add_test("typo", "dalvik.system.VMDebugg.f();", "");
+  const CommandOutput output =
+      run_test({"--jvm", "--always-clean", "--libcore", layout().runtime_jar(), test});
+  EXPECT_EQ(output.status.code, 1);
+  EXPECT_THAT(output.text, HasSubstr("the build failed"));
 }
 
 TEST_F(RunTest, NoSignalLeavesAVmOrATempDirectory) {

@@ -13,8 +13,7 @@ using ScriptWords = std::vector<std::string>;
 
 // The commands of a shell script that only call its default step, or nothing if it does more.
 std::optional<std::vector<ScriptWords>> default_calls(const fs::path& script) {
-  std::string text = decode_text(read_file(script, kMiB), script);
-  std::erase(text, '\r');
+  std::string text = read_script(script);
   for (size_t at = 0; (at = text.find("\\\n", at)) != std::string::npos;) text.replace(at, 2, " ");
   std::vector<ScriptWords> calls;
   for (const std::string_view line : split(text, '\n')) {
@@ -35,6 +34,10 @@ std::optional<std::vector<ScriptWords>> default_calls(const fs::path& script) {
 }
 
 }  // namespace
+
+std::string read_script(const fs::path& script) {
+  return without_cr_before_lf(decode_text(read_file(script, kMiB), script));
+}
 
 bool builds_as_usual(const fs::path& script) {
   const auto calls = default_calls(script);
@@ -75,7 +78,7 @@ bool take_run_script(const fs::path& script, bool for_art, Case& read) {
 bool looks_at_statuses(const fs::path& script) {
   constexpr auto kSigns = std::to_array<std::string_view>({"$?", "${?}", "||", "&&", "PIPESTATUS"});
   constexpr auto kKeywords = std::to_array<std::string_view>({"if", "!", "while", "until", "exit"});
-  const std::string text = read_file(script, kMiB);
+  const std::string text = read_script(script);
   for (const std::string_view line : split(text, '\n')) {
     std::istringstream stream{std::string(line)};
     for (std::string word; stream >> word && !word.starts_with('#');) {

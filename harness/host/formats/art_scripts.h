@@ -6,6 +6,9 @@
 
 namespace deoptcheck {
 
+// As bash can read it: without a byte order mark, or a CR before an LF. Throws InputError.
+std::string read_script(const fs::path& script);
+
 // Whether all that the build script does is choose a language level or a dex version.
 bool builds_as_usual(const fs::path& script);
 

@@ -122,7 +122,8 @@ void read_art_test(Case& read, bool for_art) {
 }
 
 std::string need_of_libcore(const Case& source, const BuildError& error) {
-  if (!source.is_art_test) return "";
+  // With the library at hand, a name that it lacks is the test's own mistake.
+  if (!source.is_art_test || !source.compile_only.empty()) return "";
   for (const std::string& name : error.missing()) {
     for (const char* package : {"dalvik.", "libcore.", "android.", "com.android.", "sun.misc."}) {
       if (!(name + '.').starts_with(package)) continue;

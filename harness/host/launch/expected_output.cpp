@@ -44,11 +44,11 @@ std::vector<fs::path> ExpectedOutput::files() const {
 
 std::vector<ComparedOutput> ExpectedOutput::read() const {
   std::vector<ComparedOutput> compared;
-  if (has_check_) return compared;
   for (const fs::path& file : files()) {
     compared.push_back({file.filename(), read_file(file, kMaxLaunchOutputBytes), ""});
     std::ignore = decode_text(compared.back().expected, file.string());
   }
+  if (has_check_) compared.clear();
   return compared;
 }
 
@@ -99,7 +99,7 @@ void ExpectedOutput::update(const Captured& output) const {
   for (const Stream& stream : streams_) {
     const fs::path file = test_ / stream.expected_name;
     const std::string text = without_cr_before_lf(output.*stream.text);
-    if (!has_check_) std::ignore = decode_text(text, "the output for " + file.string());
+    std::ignore = decode_text(text, "the output for " + file.string());
     drafts.emplace_back(file).write(text);
   }
   for (AtomicFile& draft : drafts) draft.commit();

@@ -4,6 +4,7 @@
 
 #include "harness/host/build/dexer.h"
 #include "harness/host/execute/worker.h"
+#include "harness/host/formats/art_scripts.h"
 #include "harness/host/formats/art_test.h"
 #include "harness/host/formats/folders.h"
 #include "harness/host/launch/run_script.h"
@@ -22,6 +23,28 @@ void place_jar(const fs::path& jar, const fs::path& copy) {
   fs::permissions(copy, fs::perms::owner_read | fs::perms::others_read);
 }
 
+std::vector<fs::path> scripts_in(const fs::path& directory) {
+  std::vector<fs::path> scripts = {directory / "run", directory / "check"};
+  std::erase_if(scripts, std::not_fn(has_entry));
+  return scripts;
+}
+
+void make_scripts_plain(const fs::path& work) {
+  for (const fs::path& script : scripts_in(work)) {
+    fs::permissions(script, fs::perms::owner_write, fs::perm_options::add);
+    write_file(script, read_script(script));
+  }
+}
+
+void update_expected_output(const fs::path& test, TestLaunch& launch) {
+  if (!ran_soundly(launch.facts)) return;
+  try {
+    ExpectedOutput(test).update(launch.output);
+  } catch (const InputError& error) {
+    launch.facts.refusal = Refusal{Reason::kBadCase, error.what()};
+  }
+}
+
 }  // namespace
 
 TestBench::TestBench(BenchSettings settings)
@@ -29,8 +52,7 @@ TestBench::TestBench(BenchSettings settings)
       site_(settings_.run, scratch_),
       jdks_(trusted_jdks(settings_.compile_with)),
       dexer_(site_.vm.family().runs_dex() ? find_dexer(site_.vm.home) : fs::path()),
-      builder_(site_.layout, jdks_, user_cache_directory(), scratch_.path(),
-               settings_.cancelled) {}
+      builder_(site_.layout, jdks_, user_cache_directory(), scratch_.path(), settings_.cancelled) {}
 
 TestLaunch TestBench::launch(const fs::path& test, const fs::path& work, const Teller& tell) {
   TestLaunch launch;
@@ -43,10 +65,12 @@ TestLaunch TestBench::launch(const fs::path& test, const fs::path& work, const T
     blame = Reason::kSetUp;
     tell("building...");
     launch.work = std::make_unique<WorkDirectory>(test, work);
+    make_scripts_plain(launch.work->path());
     const BuiltTest built = build(*source, launch);
     if (facts.build_error || facts.refusal || facts.purpose == Purpose::kBuild) return launch;
     tell("running...");
     run(test, built, launch);
+    if (settings_.will_update && !settings_.run.dev) update_expected_output(test, launch);
   } catch (const std::runtime_error& error) {
     facts.refusal = Refusal{blame, error.what()};
   }
@@ -69,8 +93,9 @@ std::optional<Case> TestBench::read(const fs::path& test, LaunchFacts& facts) co
   source.compile_only = settings_.libcore;
   read_art_sources(source, site_.vm.family().runs_dex());
   if (has_entry(test / "run.py")) source.unsupported = "it has a run.py, which is not run";
-  if (!source.unsupported.empty())
+  if (!source.unsupported.empty()) {
     facts.refusal = Refusal{Reason::kUnsupported, source.unsupported};
+  }
   if (!settings_.no_skips) {
     const fs::path& given = settings_.skip_list;
     const std::string listed = art_known_failure(
@@ -81,6 +106,7 @@ std::optional<Case> TestBench::read(const fs::path& test, LaunchFacts& facts) co
 
   // A pipe or a dead link is found here, before anything would wait on it.
   files_below(test, {});
+  std::ranges::for_each(scripts_in(test), read_script);
   if (facts.purpose == Purpose::kCompare) facts.outputs = expected.read();
   return source;
 }
@@ -100,6 +126,7 @@ BuiltTest TestBench::build(const Case& source, TestLaunch& launch) {
     }
     return built;
   } catch (const InputError& error) {
+    if (settings_.cancelled()) throw Cancelled();
     launch.facts.refusal = Refusal{Reason::kBadCase, error.what()};
     return built;
   }

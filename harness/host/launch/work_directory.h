@@ -22,6 +22,7 @@ class WorkDirectory {
   void remove() const;
 
   fs::path path_;
+  bool was_there_;  // then only its contents go, for it may be a link or the current directory
   // Only for a temp directory: after a kill, the next run-test may be using a wanted one.
   std::optional<Janitor> janitor_;
   bool is_kept_ = false;
