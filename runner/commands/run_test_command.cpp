@@ -91,7 +91,9 @@ std::optional<int> run_test_if_asked(CLI::App& app, const Action& chosen, int ar
     app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
     return chosen();
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : 1;
+    if (app.exit(error) == 0) return 0;
+    withdraw_reports_of_bad_command(app);
+    return 1;
   } catch (const std::exception& error) {
     fmt::print(stderr, "deoptcheck: {}\n", printable(error.what()));
     return 1;

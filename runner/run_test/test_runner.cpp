@@ -23,7 +23,10 @@ constexpr int kBadFileStatus = 2;
 // ART's list is an array, and the gate's an object. The gate says what is wrong with any other.
 bool is_art_skip_list(const fs::path& file) {
   try {
-    return JsonNode::read(file).kind() == JsonNode::Kind::kArray;
+    const std::string text = read_file(file, JsonNode::kMaxBytes);
+    const auto pass_over = [](const JsonNode& /*entry*/) {};
+    return JsonNode::parse_list(text, file, "knownFailures", pass_over).kind() ==
+           JsonNode::Kind::kArray;
   } catch (const InputError&) {
     return false;
   }

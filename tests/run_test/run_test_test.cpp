@@ -100,6 +100,20 @@ TEST_F(RunTest, BadUsageHasStatusOne) {
       "");
 }
 
+TEST_F(RunTest, ACommandThatCannotStartLeavesNoEarlierGreenReport) {
+  const fs::path test = add_test("good", kHello, "hello\n");
+  const fs::path report = sandbox / "report.json";
+  ASSERT_EQ(run_test({"--jvm", test, "--json", report}).status.code, 0);
+  const std::string green = sandbox.read("report.json");
+  for (const Flags& slip : {Flags{"--nonsense"}, {"--vm", ""}, {"--vm", sandbox / "absent"}}) {
+    sandbox.write("report.json", green);
+    Flags flags = {"--jvm", test, "--json", report};
+    flags.insert(flags.end(), slip.begin(), slip.end());
+    EXPECT_EQ(run_test(flags).status.code, 1) << slip.back();
+    EXPECT_EQ(run_deoptcheck({"report", report}).status.code, 2) << slip.back();
+  }
+}
+
 TEST_F(RunTest, UpdateWritesEitherGenerationButNotAfterAFailure) {
   const std::string both = R"(System.out.println("out"); System.err.println("err");)";
   const fs::path recent = add_test("recent", both, "stale\n");
