@@ -22,13 +22,11 @@ uint64_t weight_of(Tier tier) {
 }
 
 uint64_t weight_of(Trigger trigger, bool runs_long, const VmIdentity& vm) {
-  const bool is_art = vm.family == "art";
-  // Before JDK 17 each toggle costs a compilation, so a run with many is several times as slow.
-  const uint64_t slowness = !is_art && vm.release < 17 ? 5 : 1;
+  // Where each toggle costs a compilation from a profile, a run with many is several times as slow.
+  const uint64_t slowness = vm.can.speculates && !vm.can.keeps_code_across_tracing ? 5 : 1;
   switch (trigger) {
     case Trigger::kTrap:
-      // ART compiles a branch that was never taken like any other.
-      return is_art ? 4 : 80;
+      return vm.can.speculates ? 80 : 4;
     case Trigger::kSweep:
       return (runs_long ? 10 : 50) / slowness;
     case Trigger::kInside:

@@ -113,7 +113,7 @@ void require_standalone(const Reduction& reduction) {
   const auto refuse = [&](std::string_view cause) {
     throw InputError(fmt::format("--jtreg: the reduced case {}, so it cannot stand alone", cause));
   };
-  if (reduction.vm.identity.family != "hotspot") refuse("is not for HotSpot");
+  if (reduction.vm.install.family().runs_dex()) refuse("is not for HotSpot");
   if (!reduction.prepared.source.class_path.empty()) refuse("has a class path");
   for (const auto& [name, text] : reduction.files.sources) {
     if (!name.ends_with(".java")) refuse("has assembled bytecode");

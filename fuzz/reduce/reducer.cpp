@@ -204,14 +204,11 @@ class Shrinker {
 
   // In lines, from where the failure says that it was deoptimized.
   int64_t distance(const Outline& outline, const Node& node) const {
-    const std::string mark = fs::path(node.file).filename().string() + ':';
-    const std::string& place = latest_.place;
-    const size_t at = place.find(mark);
-    if (at == std::string::npos) return std::numeric_limits<int>::max();
-    const size_t digits = at + mark.size();
+    const std::optional<Deopt>& deopt = latest_.wrong_after;
+    if (!deopt || fs::path(node.file).filename() != deopt->source_file)
+      return std::numeric_limits<int>::max();
     const std::string& source = outline.files.sources.at(node.file);
-    return std::abs(1 + std::count(source.data(), source.data() + node.start, '\n') -
-                    small_number(place.substr(digits, place.find(')', at) - digits)));
+    return std::abs(1 + std::count(source.data(), source.data() + node.start, '\n') - deopt->line);
   }
 
   const ReductionTask& task_;

@@ -3,8 +3,9 @@
 namespace deoptcheck::fuzz {
 namespace {
 
-Settings without_cache(Settings settings) {
+Settings for_generated_cases(Settings settings) {
   settings.uses_cache = false;
+  settings.doubt = Doubt::kLeast;
   return settings;
 }
 
@@ -25,7 +26,7 @@ Workbench::Plan::~Plan() {
 }
 
 Workbench::Workbench(const Layout& layout, Settings settings)
-    : session_(layout, without_cache(std::move(settings))) {}
+    : session_(layout, for_generated_cases(std::move(settings))) {}
 
 Workbench::Plan Workbench::plan(const CaseLocation& location, const Selection& selection) {
   return plan(location, selection, *this);
@@ -38,7 +39,9 @@ Workbench::Plan Workbench::plan(const CaseLocation& location, const Selection& s
   std::vector<Run> runs =
       make_plan({location}, session_.vms(), selection, compiler.session_.builder(), cancelled);
   if (cancelled()) throw Cancelled();
-  for (const Run& run : runs) {
+  for (Run& run : runs) {
+    // Only some of a program's runs are made, and none of them is a gate.
+    run.siblings = nullptr;
     if (run.prepared) ++compiler.runs_by_jar_[run.prepared->built.jar];
   }
   return {session_, compiler, std::move(runs)};

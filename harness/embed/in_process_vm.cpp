@@ -32,6 +32,11 @@ Vm& hosted_vm() {
   return *hosted->vm;
 }
 
+JNIEnv* hosted_env() {
+  hosted_vm();
+  return current_env();
+}
+
 // A test program that ends here has not run its other tests, so it must not seem to have passed.
 void end_hosting_process(std::optional<int> exit_status) {
   if (!exit_status) return;
@@ -115,7 +120,7 @@ struct embed::Method::State {
 };
 
 embed::Value embed::Method::call(const std::vector<Value>& args) const {
-  JNIEnv* env = hosted_vm().env();
+  JNIEnv* env = hosted_env();
   const auto& [types, result_type] = state_->signature;
   if (args.size() != types.size()) {
     throw InputError(fmt::format("{} is given {} arguments", state_->name, args.size()));
@@ -139,7 +144,7 @@ embed::Value embed::Method::call(const std::vector<Value>& args) const {
 void embed::Method::compile(Tier tier, const std::vector<Value>& args, int warmup_calls) const {
   deoptcheck::Vm& vm = hosted_vm();
   const deoptcheck::Tier wanted = internal_tier(tier);
-  if (const std::string lack = vm.why_not(wanted); !lack.empty()) throw InputError(lack);
+  if (const std::optional<Refusal> lack = vm.lack(wanted)) throw InputError(lack->message);
   const auto warm_up = [&](int calls) {
     for (int i = 0; i < calls; ++i) {
       try {
@@ -207,7 +212,7 @@ std::vector<embed::Deopt> embed::Vm::take_deopts() {
   return deopts;
 }
 
-JNIEnv* embed::Vm::env() const { return hosted_vm().env(); }
+JNIEnv* embed::Vm::env() const { return hosted_env(); }
 
 embed::ScopedTracing::ScopedTracing(Vm& vm)
     : env_(vm.env()), has_started_(tracer().start_tracing(env_, {})) {}

@@ -4,199 +4,307 @@
 
 #include <algorithm>
 
+#include "harness/judge/controls.h"
+#include "harness/judge/evidence.h"
 #include "harness/judge/outcome_text.h"
-#include "harness/judge/trace_judge.h"
+#include "harness/judge/reference.h"
+#include "harness/judge/ruling.h"
 
 namespace deoptcheck {
 namespace {
 
-struct Finding {
-  Verdict verdict;
-  std::string message;
-  bool lacks_trap = false;
-};
+// Each further attempt follows a control that found more to leave out.
+constexpr size_t kMostAttempts = 8;
+// How many times the reference's call a sound run may take: it makes many, or has hooks.
+constexpr double kCostOfARun = 30;
+constexpr double kCostOfARunAsItIs = 3;
 
-const Outcome& wanted_for(const SeenOutcome& seen, const Expectation& expected) {
-  const bool is_later = expected.later_outcome && !seen.is_first_call;
-  return is_later ? *expected.later_outcome : expected.outcome;
-}
-
-// A first call may follow others in the same VM, and then looks like a later one.
-bool is_right(const SeenOutcome& seen, const Expectation& expected) {
-  return seen.outcome == wanted_for(seen, expected) || seen.outcome == expected.later_outcome;
-}
-
-void blame_outcome(const SeenOutcome& seen, const Expectation& expected, Judgement& judgement) {
-  const Outcome& wanted = wanted_for(seen, expected);
-  std::tie(judgement.expected, judgement.actual) =
-      contrast(wanted, seen.outcome, expected.is_program);
-  if (seen.is_linkage_error && seen.is_first_call) {
-    judgement.verdict = Verdict::kError;
-    judgement.message = "the case does not load: " + seen.exception_text;
-    return;
-  }
-  judgement.verdict = Verdict::kFail;
-  judgement.wrong_call = seen.position;
-  judgement.message = describe_difference(wanted, seen, expected.is_program);
-  if (seen.deopts.empty() || seen.position.phase == Phase::kUnmodified) {
-    judgement.place = describe(seen.position);
-  } else {
-    judgement.message += " after deoptimization";
-    judgement.place = "after deoptimizing " + describe(seen.deopts.front());
-  }
-}
-
-std::string mode_problem(const TracingModes& wanted, const TracingModes& seen) {
-  const auto text = [](const char* headline, const char* when, int mode, int expected) {
-    return fmt::format("{} The tracing mode was {} {}, expected {}.", headline, mode, when,
-                       expected);
-  };
-  if (seen.before != wanted.before) {
-    return text(seen.before == 0 ? "Not tracing." : "Already tracing.", "before the start",
-                seen.before, wanted.before);
-  }
-  if (seen.during != wanted.during) {
-    return text(seen.during == 0 ? "Not tracing." : "Wrong mode.", "during the trace", seen.during,
-                wanted.during);
-  }
-  return text(seen.after == 0 ? "Not tracing." : "Still tracing.", "after the stop", seen.after,
-              wanted.after);
-}
-
-Finding never_triggered(const Expectation& expected) {
-  if (expected.trigger != Trigger::kInside) return {Verdict::kUnproven, "tracing never started"};
-  return {expected.may_miss_here ? Verdict::kSkipped : Verdict::kUnproven,
-          "the check neither reaches Deopt.here() nor starts tracing"};
-}
-
-Finding missing_proof(const Expectation& expected, const Observation& observed) {
-  if (observed.control == Control::kNoEvidence || !observed.lost_exit.empty()) {
-    return {Verdict::kUnproven,
-            "no evidence of deoptimization: the frame stayed compiled when tracing started"};
-  }
-  if (observed.traces == 0 && expected.trigger == Trigger::kInside)
-    return never_triggered(expected);
-  const Verdict verdict = expected.must_prove ? Verdict::kUnproven : Verdict::kSkipped;
-  if (expected.trigger == Trigger::kTrap) {
-    return {verdict, "the arguments did not make the compiled code trap", true};
-  }
-  if (observed.trapped_early && expected.is_program && expected.trigger == Trigger::kSweep) {
-    return {Verdict::kSkipped, "the compiled code trapped before each site that was tried"};
-  }
-  if (observed.log_has_gaps && expected.trigger == Trigger::kInside &&
-      expected.tier != Tier::kOsr) {
-    return {Verdict::kSkipped,
-            "the frame had left compiled code before the trigger, as after an "
-            "exception, and this VM does not log that"};
-  }
-  if (expected.trigger == Trigger::kAsync) {
-    return {verdict,
-            "no toggle met the compiled body at a safepoint: its loops are short or have none"};
-  }
-  if (expected.tier == Tier::kOsr) return {verdict, "no frame was in OSR code at the trigger"};
-  return {Verdict::kUnproven, fmt::format("no evidence that a frame of {} code was deoptimized",
-                                          name_of(expected.tier))};
-}
-
-const Deopt* find_deopt(const Observation& observed, Tier tier, bool by_trap) {
-  const auto found = std::ranges::find_if(observed.deopts, [&](const Deopt& deopt) {
-    return deopt.from == tier && deopt.reason.empty() != by_trap;
+const SeenOutcome* misfit(const Observation& observed, const Answers& answers) {
+  const auto found = std::ranges::find_if(observed.outcomes, [&](const SeenOutcome& seen) {
+    return !fits(answers, seen.occasion, seen.outcome);
   });
-  return found != observed.deopts.end() ? &*found : nullptr;
+  return found != observed.outcomes.end() ? &*found : nullptr;
 }
 
-// Some bodies cannot reach Deopt.here() compiled: HotSpot deoptimizes a frame that catches an
-// exception, for one. The frame was still compiled, deoptimized and then traced.
-const Deopt* trap_in_place_of_trigger(const Expectation& expected, const Observation& observed) {
-  const bool applies = expected.trigger == Trigger::kInside && observed.lost_exit.empty() &&
-                       find_deopt(observed, expected.tier, false) == nullptr;
-  return applies ? find_deopt(observed, expected.tier, true) : nullptr;
-}
+class Hearing {
+ public:
+  explicit Hearing(const Dossier& dossier) : dossier_(dossier), charge_(dossier.charge) {
+    for (const Attempt& attempt : dossier.attempts) {
+      (attempt.approach.ignores_gc_calls ? without_gc_ : attempt_) = &attempt;
+    }
+  }
 
-bool has_proof(const Expectation& expected, const Observation& observed) {
-  return find_deopt(observed, expected.tier, expected.trigger == Trigger::kTrap) != nullptr ||
-         trap_in_place_of_trigger(expected, observed) != nullptr;
-}
+  Step decide() {
+    if (attempt_ == nullptr) return step_for(brief(charge_, dossier_.rehearsals));
+    answers_ = &attempt_->approach.answers;
+    if (const auto* death = std::get_if<Death>(&attempt_->reply)) return of_death(*death);
+    observed_ = &std::get<Observation>(attempt_->reply);
+    const SeenOutcome* wrong = misfit(*observed_, *answers_);
+    return wrong != nullptr ? of_difference(*wrong) : of_evidence();
+  }
 
-Finding weigh_evidence(const Expectation& expected, const Observation& observed) {
-  if (expected.trigger == Trigger::kSweep && expected.has_smali && observed.coverage.empty() &&
-      !has_proof(expected, observed)) {
-    return {Verdict::kSkipped, "the sweep puts no hooks into smali code"};
+ private:
+  Step step_for(Briefing briefing) const {
+    if (auto* rehearsal = std::get_if<Rehearsal>(&briefing)) return *rehearsal;
+    if (auto* approach = std::get_if<Approach>(&briefing)) return std::move(*approach);
+    const Refusal& refusal = std::get<Refusal>(briefing);
+    RunResult result = rule(refusal.reason, refusal.message);
+    if (const Death* death = judged_death(dossier_);
+        death != nullptr && refusal.reason == Reason::kCrashed)
+      note(*death, result);
+    return result;
   }
-  if (expected.tier == Tier::kTiered) return {Verdict::kPass, ""};
-  if (expected.tier == Tier::kInterpreter) {
-    if (observed.traces == 0) return never_triggered(expected);
-  } else if (!observed.not_compiled.empty()) {
-    return {Verdict::kUnproven, observed.not_compiled};
-  } else if (!has_proof(expected, observed)) {
-    return missing_proof(expected, observed);
-  } else if (observed.control != Control::kDeoptimized) {
-    // A trap is proven without tracing, and a frame that is only marked proves nothing by itself.
-    const bool tracing_worked = std::ranges::any_of(
-        observed.deopts, [](const Deopt& deopt) { return deopt.evidence == kEvidenceOfExit; });
-    if (!tracing_worked) return missing_proof(expected, observed);
-    return {Verdict::kFail, "no recovery: the thread did not run compiled code after the trace"};
-  }
-  if (!observed.lost_exit.empty()) {
-    return {Verdict::kFail, fmt::format("the trace has no exit event for {}, which was running "
-                                        "when tracing started",
-                                        observed.lost_exit)};
-  }
-  if (const Deopt* trap = trap_in_place_of_trigger(expected, observed)) {
-    return {Verdict::kPass,
-            "the VM deoptimized the frame before tracing started: " + describe(*trap)};
-  }
-  return {Verdict::kPass, ""};
-}
 
-Finding judge_sampling(const Expectation& expected, const Observation& observed) {
-  if (!observed.not_compiled.empty()) return {Verdict::kUnproven, observed.not_compiled};
-  if (observed.traces == 0 && expected.tier != Tier::kTiered) return never_triggered(expected);
-  for (const Deopt& deopt : observed.deopts) {
-    if (deopt.reason.empty()) return {Verdict::kFail, "sampling deoptimized " + describe(deopt)};
+  Step of_death(const Death& death) const {
+    const double cost =
+        attempt_->approach.calling == Calling::kAsItIs ? kCostOfARunAsItIs : kCostOfARun;
+    const double reference_seconds = attempt_->approach.reference_seconds;
+    if (death.cause == Death::Cause::kOverTime &&
+        cost * reference_seconds > charge_.timeout_seconds) {
+      return rule(
+          Reason::kTooSlow,
+          fmt::format("{}, but one call takes the interpreter {:.1f} s: give a longer --timeout",
+                      death.message, reference_seconds));
+    }
+    RunResult result = rule(reason_for(death.cause), death.message);
+    note(death, result);
+    return result;
   }
-  return {Verdict::kPass, ""};
-}
 
-Finding judge_tracing(const Expectation& expected, const Observation& observed) {
-  for (const TracingModes& modes : observed.modes) {
-    if (modes != expected.modes) return {Verdict::kFail, mode_problem(expected.modes, modes)};
+  static Reason reason_for(Death::Cause cause) {
+    switch (cause) {
+      case Death::Cause::kCrashed:
+        return Reason::kCrashed;
+      case Death::Cause::kExited:
+        return Reason::kExited;
+      case Death::Cause::kHung:
+      case Death::Cause::kOverTime:
+        return Reason::kHung;
+      case Death::Cause::kKilled:
+        return Reason::kKilled;
+    }
+    return Reason::kCrashed;
   }
-  if (!observed.trace_problem.empty()) return {Verdict::kFail, observed.trace_problem};
-  if (!observed.error.empty()) return {Verdict::kError, observed.error};
-  if (!observed.unsupported.empty()) return {Verdict::kSkipped, observed.unsupported};
-  if (observed.outcomes.empty()) {
-    return observed.not_compiled.empty() ? Finding{Verdict::kError, "the body was never called"}
-                                         : Finding{Verdict::kUnproven, observed.not_compiled};
+
+  static void note(const Death& death, RunResult& result) {
+    result.diagnosis.symptom = death.symptom;
+    if (death.position) result.place = describe(*death.position);
   }
-  Finding finding = expected.modes.during == kSamplingMode ? judge_sampling(expected, observed)
-                                                           : weigh_evidence(expected, observed);
-  if (finding.verdict != Verdict::kPass || !expected.trace) return finding;
-  if (observed.calls.overflowed)
-    return {Verdict::kError, R"(the trace is too long to check "trace" against)"};
-  std::string unmet = unmet_expectation(*expected.trace, observed.calls);
-  return unmet.empty() ? finding : Finding{Verdict::kFail, std::move(unmet)};
-}
+
+  Step of_difference(const SeenOutcome& wrong) {
+    if (auto control = next_control(dossier_, *attempt_, wrong)) return *control;
+    const Calling calling = attempt_->approach.calling;
+    Briefing briefing = brief(charge_, dossier_.rehearsals, calling);
+    const auto* informed = std::get_if<Approach>(&briefing);
+    const bool is_explained =
+        informed == nullptr || fits(informed->answers, wrong.occasion, wrong.outcome);
+    if (informed != nullptr) answers_ = &(informed_answers_ = informed->answers);
+    if (!is_explained) return unless_java_allows(wrong);
+
+    if (auto fault = tracing_fault(charge_, *observed_)) return rule(fault->reason, fault->message);
+    if (informed == nullptr) return step_for(std::move(briefing));
+    // A run of many calls stopped at that one.
+    if (calling != Calling::kRepeated) return of_evidence();
+    if (dossier_.attempts.size() < kMostAttempts)
+      return step_for(brief(charge_, dossier_.rehearsals));
+    return rule(Reason::kUnstable,
+                charge_.name.check + " is nondeterministic: each run differs in another place");
+  }
+
+  // What Java leaves open excuses a difference only where the run has met it.
+  Step unless_java_allows(const SeenOutcome& wrong) const {
+    if (charge_.doubt == Doubt::kNone) return blame(wrong);
+    const Calling calling = rehearsed_as(attempt_->approach.calling);
+    if (consensus_of(dossier_.rehearsals, calling).controls == 0) {
+      return rule(
+          Reason::kUnstable,
+          charge_.name.check + " is nondeterministic: it fails when the interpreter runs it again");
+    }
+    for (const auto& rehearsed : dossier_.rehearsals) {
+      const auto* sound = std::get_if<Observation>(&rehearsed->reply);
+      if (sound == nullptr || rehearsed->asked.ignores_gc_calls) continue;
+      // With no compiled code there is nothing that could have freed more.
+      if (sound->filled_heap && has_run_compiled(wrong)) {
+        return rule(
+            Reason::kHeapFull,
+            "the case fills the heap, and compiled code may free what the interpreter keeps: " +
+                contrast_for(wrong).message);
+      }
+      if (gave_up_alike(*rehearsed, *sound, wrong)) {
+        return rule(Reason::kUnstable,
+                    "the case depends on how long it takes: " + contrast_for(wrong).message);
+      }
+    }
+    const bool may_have_seen_death = charge_.watches_object_death && observed_->collected_garbage;
+    return may_have_seen_death && has_run_compiled(wrong) ? unless_an_object_died(wrong)
+                                                          : blame(wrong);
+  }
+
+  static bool has_run_compiled(const SeenOutcome& wrong) {
+    return wrong.position.phase > Phase::kInterpreted;
+  }
+
+  // The control with the leaping clock ended as the run did, and as the reference did not.
+  bool gave_up_alike(const Rehearsed& rehearsed, const Observation& sound,
+                     const SeenOutcome& wrong) const {
+    const std::optional<Disturbance>& disturbance = rehearsed.asked.disturbance;
+    if (!disturbance || !disturbance->skews_clock || sound.outcomes.empty()) return false;
+    const Answers plain = consensus_of(dossier_.rehearsals, rehearsed.asked.calling).answers;
+    const SeenOutcome& skewed = sound.outcomes.front();
+    return !fits(plain, skewed.occasion, skewed.outcome) &&
+           skewed.outcome[Channel::kException] == wrong.outcome[Channel::kException] &&
+           skewed.outcome[Channel::kExitStatus] == wrong.outcome[Channel::kExitStatus];
+  }
+
+  // A difference that stays when nothing is collected has another cause.
+  Step unless_an_object_died(const SeenOutcome& wrong) const {
+    const Approach& approach = attempt_->approach;
+    const Calling calling = rehearsed_as(approach.calling);
+    const auto rehearsed = std::ranges::find_if(dossier_.rehearsals, [&](const auto& one) {
+      return one->asked.ignores_gc_calls && one->asked.calling == calling;
+    });
+    if (rehearsed == dossier_.rehearsals.end()) {
+      return Rehearsal{.calling = calling,
+                       .disturbance = Disturbance(),
+                       .ignores_gc_calls = true,
+                       .limit_seconds = patience_for(approach.reference_seconds)};
+    }
+    const auto* sound = std::get_if<Observation>(&(*rehearsed)->reply);
+    if (sound != nullptr && !sound->outcomes.empty() && without_gc_ == nullptr) {
+      Approach again = approach;
+      again.answers = *answers_;
+      for (const SeenOutcome& seen : sound->outcomes)
+        again.answers[seen.occasion].outcomes.push_back(seen.outcome);
+      again.needs_fresh_vm = again.ignores_gc_calls = true;
+      return again;
+    }
+    if (without_gc_ != nullptr) {
+      const auto* again = std::get_if<Observation>(&without_gc_->reply);
+      const bool stays =
+          again == nullptr ||
+          (!again->collected_garbage && misfit(*again, without_gc_->approach.answers) != nullptr);
+      if (stays) return blame(wrong);
+    }
+    return rule(Reason::kObjectDeath,
+                "the case depends on when an object dies, which a compiler may change: " +
+                    contrast_for(wrong).message);
+  }
+
+  Contrast contrast_for(const SeenOutcome& wrong) const {
+    const Answer* answer = answer_for(*answers_, wrong.occasion);
+    return contrast(answer != nullptr ? *answer : Answer(), wrong, charge_.is_program);
+  }
+
+  RunResult blame(const SeenOutcome& wrong) const {
+    Contrast difference = contrast_for(wrong);
+    RunResult result = rule(Reason::kWrongOutcome, std::move(difference.message));
+    result.expected = std::move(difference.expected);
+    result.actual = std::move(difference.actual);
+    result.diagnosis.symptom = std::move(difference.symptom);
+    if (wrong.occasion.arguments > 0) {
+      result.message += fmt::format(" with the arguments of warm-up {}", wrong.occasion.arguments);
+    }
+    result.place = describe(wrong.position);
+    if (!wrong.deopts.empty()) {
+      result.message += " after deoptimization";
+      result.wrong_after = wrong.deopts.front();
+      result.place = "after deoptimizing " + describe(wrong.deopts.front());
+    }
+    return result;
+  }
+
+  Step of_evidence() const {
+    const Approach& approach = attempt_->approach;
+    Finding finding = weigh_evidence(charge_, approach.calling, *observed_);
+    if (finding.reason == Reason::kTooSlowToSweep && charge_.is_program) {
+      Briefing briefing = brief(charge_, dossier_.rehearsals, Calling::kOnePass);
+      if (auto* once = std::get_if<Approach>(&briefing))
+        once->why_one_pass = "it is too slow to sweep call by call";
+      return step_for(std::move(briefing));
+    }
+    // A compiler speculates in the JDK's own methods only if no earlier case has taught it better.
+    if (finding.reason == Reason::kNoTrap && !finding.is_miss && !attempt_->was_alone) {
+      Approach alone = approach;
+      alone.needs_fresh_vm = true;
+      return alone;
+    }
+    if (finding.is_miss && !dossier_.case_is_proven) return CaseProof();
+    const bool is_excused = finding.is_miss && *dossier_.case_is_proven;
+    if (finding.is_miss && !is_excused)
+      finding.message += ", and no other run of the case has a proof";
+    if (!finding.reason && finding.message.empty() && !approach.why_one_pass.empty()) {
+      finding.message = "the program ran in one pass: " + approach.why_one_pass;
+    }
+    RunResult result = rule(finding.reason, std::move(finding.message), is_excused);
+    if (observed_->compared_calls > 0) result.actual = result.expected;
+    return result;
+  }
+
+  RunResult rule(std::optional<Reason> reason, std::string message, bool is_excused = false) const {
+    const Verdict verdict = !reason      ? Verdict::kPass
+                            : is_excused ? Verdict::kSkipped
+                                         : verdict_for(*reason);
+    RunResult result(charge_.name, verdict, reason);
+    result.message =
+        verdict == Verdict::kError ? charge_.path + ": " + message : std::move(message);
+    if (is_red(verdict)) result.diagnosis.symptom = name_of(*reason);
+    if (attempt_ == nullptr) return result;
+
+    result.one_pass = attempt_->approach.calling == Calling::kOnePass;
+    result.left_out = left_out_of(*answers_);
+    if (const Answer* answer = answer_for(*answers_, {0, true})) {
+      result.expected =
+          outcome_json(without(answer->unstable, answer->outcomes.front()), charge_.is_program);
+    }
+    if (observed_ == nullptr) return result;
+    result.deopts = observed_->deopts;
+    // A VM that cannot deoptimize the known method may only have marked these frames.
+    if (observed_->control == Control::kNoEvidence) {
+      std::erase_if(result.deopts,
+                    [](const Deopt& deopt) { return deopt.evidence == kEvidenceOfRecheck; });
+    }
+    result.coverage = observed_->coverage;
+    for (const TracingModes& modes : observed_->modes) {
+      if (!result.tracing || *result.tracing == charge_.modes) result.tracing = modes;
+    }
+    return result;
+  }
+
+  const Dossier& dossier_;
+  const Charge& charge_;
+  const Attempt* attempt_ = nullptr;
+  const Attempt* without_gc_ = nullptr;
+  const Observation* observed_ = nullptr;
+  const Answers* answers_ = nullptr;
+  Answers informed_answers_;
+};
 
 }  // namespace
 
-Judgement judge(const Expectation& expected, const Observation& observed) {
-  Judgement judgement;
-  for (const TracingModes& modes : observed.modes) {
-    if (!judgement.modes || *judgement.modes == expected.modes) judgement.modes = modes;
+Step judge(const Dossier& dossier) { return Hearing(dossier).decide(); }
+
+const Attempt* judged_attempt(const Dossier& dossier) {
+  const Attempt* judged = nullptr;
+  for (const Attempt& attempt : dossier.attempts) {
+    if (!attempt.approach.ignores_gc_calls) judged = &attempt;
   }
-  for (const SeenOutcome& seen : observed.outcomes) {
-    if (is_right(seen, expected)) continue;
-    blame_outcome(seen, expected, judgement);
-    return judgement;
+  return judged;
+}
+
+const Death* judged_death(const Dossier& dossier) {
+  if (const Attempt* attempt = judged_attempt(dossier)) return std::get_if<Death>(&attempt->reply);
+  for (const auto& rehearsed : dossier.rehearsals) {
+    const auto* death = std::get_if<Death>(&rehearsed->reply);
+    if (death != nullptr && !rehearsed->asked.disturbance) return death;
   }
-  judgement.expected = outcome_json(expected.outcome, expected.is_program);
-  if (!observed.outcomes.empty()) judgement.actual = judgement.expected;
-  Finding finding = judge_tracing(expected, observed);
-  judgement.verdict = finding.verdict;
-  judgement.needs_untaught_vm = finding.verdict == Verdict::kUnproven && finding.lacks_trap;
-  judgement.message = std::move(finding.message);
-  return judgement;
+  return nullptr;
+}
+
+bool owes_case_a_proof(const RunResult& result) { return result.verdict() != Verdict::kSkipped; }
+
+bool proves_case(const RunResult& result) {
+  return result.tier && can_prove_case(*result.tier) && result.verdict() != Verdict::kUnproven &&
+         !result.deopts.empty();
 }
 
 }  // namespace deoptcheck

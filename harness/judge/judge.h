@@ -1,37 +1,31 @@
 #pragma once
 
-#include "harness/model/observation.h"
-#include "harness/model/trace_expectation.h"
+#include "harness/judge/dossier.h"
 
 namespace deoptcheck {
 
-struct Expectation {
-  Outcome outcome;
-  // A program's later calls skip what its class initializers print.
-  std::optional<Outcome> later_outcome;
-  bool is_program = false;
-  TracingModes modes;
-  Tier tier = Tier::kInterpreter;
-  Trigger trigger = Trigger::kAround;
-  bool must_prove = true;
-  // Other checks of the case may reach Deopt.here() where this one does not.
-  bool may_miss_here = false;
-  bool has_smali = false;
-  std::optional<TraceExpectation> trace;
-};
+// Asks whether the plan's other runs of the case have a proof.
+struct CaseProof {};
 
-struct Judgement {
-  Verdict verdict = Verdict::kError;
-  std::string message;
-  std::string place;
-  std::string expected;  // JSON text
-  std::string actual;
-  std::optional<TracingModes> modes;
-  std::optional<Position> wrong_call;
-  bool needs_untaught_vm = false;  // all is well, except that the expected trap did not come
-};
+// The run's result, or else what must be added to the dossier first.
+using Step = std::variant<RunResult, Rehearsal, Approach, CaseProof>;
 
-// Decides one run. Pure: all that it needs is in its arguments.
-Judgement judge(const Expectation& expected, const Observation& observed);
+// Decides one run. Pure: all that it needs is in its argument.
+Step judge(const Dossier& dossier);
+
+// The attempt that a result is about, and the death that it reports. Each may be null.
+const Attempt* judged_attempt(const Dossier& dossier);
+const Death* judged_death(const Dossier& dossier);
+
+// The VM chooses what it compiles at the tiered tier, so no proof is owed there.
+inline bool can_prove_case(Tier tier) {
+  return tier != Tier::kInterpreter && tier != Tier::kTiered;
+}
+// Whether the run is one of those by which a case must be proven, and whether it proved it.
+bool owes_case_a_proof(const RunResult& result);
+bool proves_case(const RunResult& result);
+
+// The VM did wrong, and did not merely leave something unproven.
+inline bool is_failure(Verdict verdict) { return is_red(verdict) && verdict != Verdict::kUnproven; }
 
 }  // namespace deoptcheck

@@ -12,6 +12,8 @@ struct Capabilities {
   bool logs_every_deoptimization = true;
   // Otherwise it enters OSR code at once only if it was started for that.
   bool enters_loops_on_request = true;
+  // Otherwise only the VM decides what it compiles, and when.
+  bool compiles_on_request = true;
   // Otherwise a worker soon fills its code cache.
   bool frees_code = true;
 };

@@ -17,13 +17,14 @@ Manifest parse_manifest(std::string_view text) {
   json.at("usesRuntime").get_to(manifest.uses_runtime);
   json.at("watchesObjectDeath").get_to(manifest.watches_object_death);
   json.at("usesThreads").get_to(manifest.uses_threads);
+  json.at("usesHashes").get_to(manifest.uses_hashes);
   json.at("createdThrowables").get_to(manifest.created_throwables);
   for (const nlohmann::json& entry : json.at("entries")) {
-    manifest.entries.push_back(
-        {entry.at("name"), entry.at("descriptor"), entry.at("callerDescriptor"),
-         entry.at("isStatic"), entry.at("callsHere"), entry.at("startsTracing"),
-         entry.at("readsMode"), entry.at("hasLoop"), entry.at("togglesAfterLoop"),
-         entry.at("readsExceptions"), entry.at("catchesOutOfMemory")});
+    manifest.entries.push_back({entry.at("name"), entry.at("descriptor"),
+                                entry.at("callerDescriptor"), entry.at("isStatic"),
+                                entry.at("callsHere"), entry.at("startsTracing"),
+                                entry.at("readsMode"), entry.at("hasLoop"),
+                                entry.at("togglesAfterLoop"), entry.at("readsExceptions")});
   }
   for (const nlohmann::json& method : json.at("methods")) {
     manifest.methods.push_back({method.at("className"), method.at("name"), method.at("descriptor"),

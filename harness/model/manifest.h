@@ -25,7 +25,6 @@ struct Entry {
   bool has_loop = false;
   bool toggles_after_loop = false;
   bool reads_exceptions = false;
-  bool catches_out_of_memory = false;
 };
 
 // One of a case's methods. Instruction i is site first_site + i.
@@ -67,10 +66,11 @@ struct Manifest {
   ArtTestNeeds art_test = {};
 
   std::string main_holder = {};  // the class that declares an inherited main, else the entry class
-  std::string module_name = {};  // that the sources, or the jar that is the program, declare
+  std::string module_name = {};  // that the sources declare
   // Some class, of a library too, names VMDebug or Deopt.throughNative, which need the agent.
   bool uses_runtime = false;
-  // These three are about the case's own classes.
+  bool uses_hashes = false;  // or random numbers, or collections in the order of hashes
+  // The rest is about the case's own classes.
   bool watches_object_death = false;  // by references, a finalizer or the free memory
   bool uses_threads = false;
   std::vector<std::string> created_throwables = {};  // classes that they declare or instantiate

@@ -18,14 +18,23 @@ using Wire = nlohmann::json;
   }
 DEOPTCHECK_MEMBERS(Value, type, bits, text, elements)
 DEOPTCHECK_MEMBERS(Entry, name, descriptor, caller, is_static, here, starts, mode, loop, toggles,
-                   exceptions, out_of_memory)
-DEOPTCHECK_MEMBERS(Launch, family, library, shim, jar, options, compilation)
+                   exceptions)
+DEOPTCHECK_MEMBERS(Launch, family, library, shim, jar, options, compilation, agent, details,
+                   assertions, path, main)
 DEOPTCHECK_MEMBERS(Start, launch, directory, build)
-DEOPTCHECK_MEMBERS(Request, jar, manifest, resources, extra_jar, extra_name, entry, program, args,
-                   warmups, warmup_calls, dont_inline, unmodified, tier, trigger, plain_calls,
-                   shift, lists_calls, interval, seed, must_prove, budget, group, firings,
-                   allowance, stall, pace)
-DEOPTCHECK_MEMBERS(Capabilities, speculates, keeps_code, logs, loops, frees_code)
+DEOPTCHECK_MEMBERS(Body, jar, manifest, resources, extra_jar, extra_name, entry, program, arguments,
+                   warmup_calls, dont_inline, interval)
+DEOPTCHECK_MEMBERS(Disturbance, number, salt, clock, stack)
+DEOPTCHECK_MEMBERS(Rehearsal, calling, calls, disturbance, gc, limit)
+DEOPTCHECK_MEMBERS(SteadyEnds, head, tail)
+DEOPTCHECK_MEMBERS(ChannelMask, whole, names, lines, ends, unordered)
+DEOPTCHECK_MEMBERS(Occasion, arguments, first)
+DEOPTCHECK_MEMBERS(Answer, outcomes, unstable)
+DEOPTCHECK_MEMBERS(Experiment, calling, tier, trigger, answers, lists_calls, must_prove, budget,
+                   group, firings)
+DEOPTCHECK_MEMBERS(Pace, allowance, stall, reference)
+DEOPTCHECK_MEMBERS(Request, body, task, pace, seed)
+DEOPTCHECK_MEMBERS(Capabilities, speculates, keeps_code, logs, loops, compiles, frees_code)
 DEOPTCHECK_MEMBERS(VmIdentity, family, name, version, release, can, build)
 DEOPTCHECK_MEMBERS(Position, phase, site, call)
 DEOPTCHECK_MEMBERS(Stalled, position, seconds)
@@ -35,10 +44,12 @@ DEOPTCHECK_MEMBERS(TracingModes, before, during, after)
 DEOPTCHECK_MEMBERS(Deopt, method, bci, from, count, evidence, reason, root, source, line, caller)
 DEOPTCHECK_MEMBERS(MethodCoverage, method, sites, reached, proven, unproven, unhooked)
 DEOPTCHECK_MEMBERS(TracedCalls, methods, entries, unwinds, overflowed)
-DEOPTCHECK_MEMBERS(Outcome, value, exception, status)
-DEOPTCHECK_MEMBERS(SeenOutcome, outcome, text, linkage, first, position, deopts)
-DEOPTCHECK_MEMBERS(Observation, error, unsupported, not_compiled, outcomes, traces, modes, problem,
-                   lost_exit, calls, deopts, gaps, traps, coverage, control, seconds, pace, spent)
+DEOPTCHECK_MEMBERS(Outcome, texts)
+DEOPTCHECK_MEMBERS(SeenOutcome, outcome, occasion, load, text, linkage, position, deopts)
+DEOPTCHECK_MEMBERS(Refusal, reason, message)
+DEOPTCHECK_MEMBERS(Observation, obstacle, outcomes, compared, traces, modes, problem, lost_exit,
+                   calls, deopts, gaps, traps, coverage, control, heap, gc, salt, seconds, pace,
+                   spent)
 #undef DEOPTCHECK_MEMBERS
 
 template <typename T>
@@ -56,7 +67,13 @@ Wire pack(const T& it) {
   if constexpr (HasMembers<T>) {
     std::apply([&](auto&... each) { (wire.push_back(pack(each)), ...); },
                members(const_cast<T&>(it)));
-  } else if constexpr (kIsA<T, std::vector> || std::same_as<T, std::u16string>) {
+  } else if constexpr (kIsA<T, std::variant>) {
+    wire.push_back(it.index());
+    std::visit([&](const auto& held) { wire.push_back(pack(held)); }, it);
+  } else if constexpr (kIsA<T, std::pair>) {
+    wire = Wire::array({pack(it.first), pack(it.second)});
+  } else if constexpr (kIsA<T, std::vector> || kIsA<T, std::map> ||
+                       std::same_as<T, std::u16string>) {
     for (const auto& element : it) wire.push_back(pack(element));
   } else if constexpr (kIsA<T, std::optional>) {
     if (it) wire.push_back(pack(*it));
@@ -66,6 +83,9 @@ Wire pack(const T& it) {
   return wire;
 }
 
+template <typename Variant, size_t kIndex = 0>
+Variant unpack_alternative(const Wire& wire);
+
 template <typename T>
 void unpack(const Wire& wire, T& it) {
   if constexpr (HasMembers<T>) {
@@ -74,6 +94,14 @@ void unpack(const Wire& wire, T& it) {
   } else if constexpr (kIsA<T, std::vector> || std::same_as<T, std::u16string>) {
     it.resize(wire.size());
     for (size_t i = 0; i < it.size(); ++i) unpack(wire.at(i), it[i]);
+  } else if constexpr (kIsA<T, std::variant>) {
+    it = unpack_alternative<T>(wire);
+  } else if constexpr (kIsA<T, std::map>) {
+    for (const Wire& entry : wire) {
+      typename T::key_type key{};
+      unpack(entry.at(0), key);
+      unpack(entry.at(1), it[key]);
+    }
   } else if constexpr (kIsA<T, std::optional>) {
     if (!wire.empty()) unpack(wire.at(0), it.emplace());
   } else if constexpr (!std::is_empty_v<T>) {
@@ -81,25 +109,23 @@ void unpack(const Wire& wire, T& it) {
   }
 }
 
-template <typename Message, size_t kIndex = 0>
-Message unpack_alternative(const Wire& wire) {
-  if constexpr (kIndex == std::variant_size_v<Message>) {
+template <typename Variant, size_t kIndex>
+Variant unpack_alternative(const Wire& wire) {
+  if constexpr (kIndex == std::variant_size_v<Variant>) {
     throw std::runtime_error("a message of an unknown kind");
   } else {
-    if (wire.at(0) != kIndex) return unpack_alternative<Message, kIndex + 1>(wire);
-    Message message(std::in_place_index<kIndex>);
-    unpack(wire.at(1), std::get<kIndex>(message));
-    return message;
+    if (wire.at(0) != kIndex) return unpack_alternative<Variant, kIndex + 1>(wire);
+    Variant variant(std::in_place_index<kIndex>);
+    unpack(wire.at(1), std::get<kIndex>(variant));
+    return variant;
   }
 }
 
 // A length, then MessagePack, which unlike JSON text can hold any bytes.
 template <typename Message>
 std::string frame(const Message& message) {
-  Wire wire = Wire::array({message.index()});
-  std::visit([&](const auto& it) { wire.push_back(pack(it)); }, message);
   std::string bytes(sizeof(uint32_t), '\0');
-  Wire::to_msgpack(wire, bytes);
+  Wire::to_msgpack(pack(message), bytes);
   const auto length = static_cast<uint32_t>(bytes.size() - sizeof(uint32_t));
   std::memcpy(bytes.data(), &length, sizeof length);
   return bytes;

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "harness/model/capabilities.h"
+#include "harness/model/launch.h"
 #include "harness/model/observation.h"
 #include "harness/model/request.h"
 

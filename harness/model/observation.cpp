@@ -21,8 +21,10 @@ std::string describe(const Position& position) {
                                    : "with tracing started at " + position.site;
     case Phase::kRecovering:
       return "after tracing had stopped";
-    case Phase::kUnmodified:
+    case Phase::kAsItIs:
       return "in the unmodified program";
+    case Phase::kOnePass:
+      return "in the program's one pass";
   }
   return "";
 }

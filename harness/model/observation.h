@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "harness/model/answers.h"
+#include "harness/model/refusal.h"
 #include "results/model/result.h"
 
 namespace deoptcheck {
@@ -15,17 +17,6 @@ constexpr std::string_view kEvidenceOfLog = "vm-log";
 constexpr std::string_view kEvidenceOfExit = "vm-log+exit-event";
 constexpr std::string_view kEvidenceOfRecheck = "vm-log+recheck";
 
-constexpr size_t kMaxStdoutBytes = size_t{16} << 20;
-
-// How one call of a check, or of a program's main, ended.
-struct Outcome {
-  std::string value;      // a result's canonical text, or a program's stdout
-  std::string exception;  // its class, if the call threw
-  int exit_status = 0;
-
-  bool operator==(const Outcome&) const = default;
-};
-
 enum class Phase {
   kLoading,
   kInterpreted,
@@ -34,7 +25,8 @@ enum class Phase {
   kCompiled,
   kTriggered,
   kRecovering,
-  kUnmodified,
+  kAsItIs,
+  kOnePass,
 };
 
 // How far a run had come.
@@ -47,17 +39,18 @@ struct Position {
 // As in "in warm-up, at call 17".
 std::string describe(const Position& position);
 
-// The first of the calls that ended alike.
+// How one call ended.
 struct SeenOutcome {
   Outcome outcome;
+  Occasion occasion;
+  int load = 0;  // in a rehearsal: 0 for the first time that the classes are loaded, and 1 after
   std::string exception_text;
   bool is_linkage_error = false;
-  bool is_first_call = false;  // of freshly loaded classes, so it ran their initializers
   Position position;
   std::vector<Deopt> deopts;  // during that call
 };
 
-// A known method, compiled and then traced after the run. It shows that the thread runs compiled
+// A known method, compiled and then traced beside the run. It shows that the thread runs compiled
 // code again, and that this VM's tracing deoptimizes at all.
 enum class Control { kNotRun, kDeoptimized, kNoEvidence };
 
@@ -70,11 +63,12 @@ struct TracedCalls {
 };
 
 struct Observation {
-  std::string error;        // the run could not be made
-  std::string unsupported;  // what the VM lacks
-  std::string not_compiled;
+  std::optional<Refusal> obstacle;
 
+  // Of a rehearsal, each call that told something new. Of a program that ran once, its call.
+  // Otherwise only a call that fits no answer, which ends the run.
   std::vector<SeenOutcome> outcomes;
+  int64_t compared_calls = 0;
   int64_t traces = 0;
   std::vector<TracingModes> modes;  // the distinct ones
   std::string trace_problem;
@@ -86,6 +80,10 @@ struct Observation {
   bool trapped_early = false;  // a frame left compiled code before the trigger
   std::vector<MethodCoverage> coverage;
   Control control = Control::kNotRun;
+
+  bool filled_heap = false;
+  bool collected_garbage = false;
+  std::optional<int64_t> salt;  // that orders Set.of and Map.of, where a control can be given it
 
   double first_call_seconds = 0;
   double pace_seconds = 0;  // the slowest call that did not load the classes

@@ -6,7 +6,7 @@
 
 namespace deoptcheck {
 
-// Why no VM was asked to make a run.
+// Why a run could not be made, or could not go on.
 struct Refusal {
   Reason reason;
   std::string message;

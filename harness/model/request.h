@@ -1,39 +1,18 @@
 #pragma once
 
-// What the runner tells a worker.
+// What the host asks of a worker.
 
 #include <optional>
-#include <string>
-#include <vector>
+#include <variant>
 
+#include "harness/model/answers.h"
 #include "harness/model/manifest.h"
 #include "harness/model/value.h"
-#include "results/model/kinds.h"
 
 namespace deoptcheck {
 
-// Who decides what the VM compiles.
-enum class Compilation {
-  kForced,
-  kForcedLoops,  // for a VM that must be prepared at its start to enter loops at once
-  kVmDecides,
-  kNever,
-};
-
-// How to start a VM. Workers with equal launches can stand in for each other.
-struct Launch {
-  std::string family;
-  std::string vm_library;
-  std::string shim;
-  std::string runtime_jar;
-  std::vector<std::string> options;
-  Compilation compilation = Compilation::kForced;
-
-  bool operator==(const Launch&) const = default;
-};
-
-// One run.
-struct Request {
+// The code to call, and with what.
+struct Body {
   std::string jar;
   std::string manifest_file;
   std::vector<std::string> resources;
@@ -43,33 +22,67 @@ struct Request {
 
   Entry entry;
   bool is_program = false;
-  std::vector<Value> args;
-  std::vector<std::vector<Value>> warmups;
+  std::vector<std::vector<Value>> arguments;  // the check's own, and then those of its warm-up
   std::optional<int> warmup_calls;
   std::vector<std::string> dont_inline;
+  uint32_t sample_interval_micros = 0;  // 0: the harness traces, and does not sample
 
-  // Runs the program's own class files once, as the java launcher would. That ends the VM.
-  bool unmodified = false;
+  int warmup_count() const { return static_cast<int>(arguments.size()) - 1; }
+};
+
+enum class Calling {
+  kRepeated,  // many times in one VM, with its static fields put back each time
+  kAsItIs,    // once, as the java launcher would; that ends the VM
+  kOnePass,   // likewise, but compiled and deoptimized on its way
+};
+
+// How a control differs from the reference, in ways that no sound program may depend on.
+struct Disturbance {
+  int number = 0;  // from 1; each gives other identity hashes, and starts threads at other times
+  std::optional<int64_t> salt = {};
+  bool skews_clock = false;
+  double stack_factor = 1;
+};
+
+// Calls in the interpreter alone, which give the answers.
+struct Rehearsal {
+  Calling calling = Calling::kRepeated;
+  int64_t later_calls = 2;
+  std::optional<Disturbance> disturbance = {};  // which makes it a control
+  bool ignores_gc_calls = false;
+  double limit_seconds = 0;  // for one call; with 0, as long as the gate allows any reference
+};
+
+// Calls at a tier and under a trigger.
+struct Experiment {
+  Calling calling = Calling::kRepeated;
   Tier tier = Tier::kInterpreter;
-  std::optional<Trigger> trigger;
-  // With no trigger the body is only called, this many times.
-  int64_t plain_calls = 0;
-  // Brings out a dependence on identity hash codes, which are otherwise alike in every VM.
-  bool shift_hash_codes = false;
+  Trigger trigger = Trigger::kAround;
+  Answers answers = {};
 
   bool lists_calls = false;
-  uint32_t sample_interval_micros = 0;
-  uint64_t seed = 1;
   bool must_prove = false;
   int site_budget = 0;  // 0: no limit
   int sweep_group = 0;  // 0: the worker's choice
   int firings = 1;      // at each visit of Deopt.here()
+};
+
+struct Pace {
   // Work that can be cut short, such as more sites or more toggles, ends after this long.
   double allowance_seconds = 0;
   // A call or a compilation that takes longer is a hang.
   double stall_seconds = 0;
-  // How long the reference interpreter takes over the call, if it was asked.
-  double pace_seconds = 0;
+  double reference_seconds = 0;  // of one call
 };
+
+struct Request {
+  Body body;
+  std::variant<Rehearsal, Experiment> task;
+  Pace pace;
+  uint64_t seed = 1;
+};
+
+// A body that reads the tracing mode means something only with tracing on.
+inline bool needs_tracing(const Entry& entry) { return entry.reads_mode && !entry.starts_tracing; }
 
 }  // namespace deoptcheck

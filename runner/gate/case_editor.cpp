@@ -7,9 +7,10 @@ namespace deoptcheck::runner {
 namespace {
 
 void set_expectation(std::string& text, const JsonNode& check, const Outcome& outcome) {
-  const std::string key = outcome.exception.empty() ? R"("returns")" : R"("throws")";
-  const std::string value =
-      outcome.exception.empty() ? outcome.value : json_string(outcome.exception);
+  const std::string key = outcome[Channel::kException].empty() ? R"("returns")" : R"("throws")";
+  const std::string value = outcome[Channel::kException].empty()
+                                ? outcome[Channel::kResult]
+                                : json_string(outcome[Channel::kException]);
   const auto replace = [&](const JsonNode& node, const std::string& with) {
     text.replace(node.extent().first, node.extent().second - node.extent().first, with);
   };

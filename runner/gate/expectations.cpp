@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "harness/host/execute/references.h"
+#include "harness/host/execute/executor.h"
 #include "harness/host/formats/value_reader.h"
 #include "harness/judge/outcome_text.h"
 #include "runner/gate/case_editor.h"
@@ -33,41 +33,25 @@ bool has_place_for_answers(const Case& source) {
   throw InputError(fmt::format("--update: {}: {}; no file was changed", file.string(), cause));
 }
 
-std::shared_ptr<const PreparedCase> without_expectations(const PreparedCase& prepared) {
-  auto blank = std::make_shared<PreparedCase>(prepared);
-  blank->source.expected_stdout.reset();
-  blank->source.expected_stderr.reset();
-  for (PreparedCheck& check : blank->checks) check.expected.reset();
-  return blank;
-}
-
 std::map<fs::path, CaseAnswers> ask_interpreters(Session& session, const std::vector<Run>& plan) {
-  References references(session);
-  std::map<const PreparedCase*, std::shared_ptr<const PreparedCase>> blanks;
+  Executor executor(session);
   std::set<const PreparedCheck*> asked;
   std::map<fs::path, CaseAnswers> answers;
-  for (Run run : plan) {
+  for (const Run& run : plan) {
     if (run.refused || !asked.insert(run.check).second) continue;
     CaseAnswers& found = answers[run.prepared->source.path];
     found.written = run.prepared;
     if (!has_place_for_answers(run.prepared->source)) continue;
     const size_t index = run.check - run.prepared->checks.data();
-    std::shared_ptr<const PreparedCase>& blank = blanks[run.prepared.get()];
-    if (!blank) blank = without_expectations(*run.prepared);
-    run.prepared = blank;
-    run.check = &blank->checks[index];
-
-    const std::shared_ptr<const Reference> reference = references.of(run);
-    if (!reference->problem.empty()) throw InputError("--update: " + reference->problem);
-    if (!reference->unsupported.empty()) {
-      throw InputError(fmt::format("--update: {}: the interpreter gives no result for {}: {}",
-                                   blank->source.path.string(), run.check->name,
-                                   reference->unsupported));
+    const std::string path = run.prepared->source.path;
+    const std::variant<Outcome, Refusal> answer = executor.ask_interpreter(run);
+    if (const auto* refusal = std::get_if<Refusal>(&answer)) {
+      throw InputError(fmt::format("--update: {}: {}", path, refusal->message));
     }
-    const Outcome& outcome = blank->source.is_program ? reference->unmodified : reference->first;
+    const auto& outcome = std::get<Outcome>(answer);
     if (found.outcomes.try_emplace(index, outcome).first->second != outcome) {
-      throw InputError(fmt::format("--update: {}: the VMs' interpreters disagree about {}",
-                                   blank->source.path.string(), run.check->name));
+      throw InputError(fmt::format("--update: {}: the VMs' interpreters disagree about {}", path,
+                                   run.check->name));
     }
   }
   return answers;
@@ -76,9 +60,9 @@ std::map<fs::path, CaseAnswers> ask_interpreters(Session& session, const std::ve
 void update_output(const fs::path& file, const std::optional<std::string>& expected,
                    const std::string& output, Update& update) {
   if (expected && same_but_for_blanks(*expected, output)) return;
-  if (output.size() > kMaxStdoutBytes) {
+  if (output.size() > kMaxOutputBytes) {
     refuse_update(file,
-                  fmt::format("the output is over the limit of {} MiB", kMaxStdoutBytes / kMiB));
+                  fmt::format("the output is over the limit of {} MiB", kMaxOutputBytes / kMiB));
   }
   if (valid_utf8(output) != output || without_byte_order_mark(output) != output) {
     refuse_update(file, "the output is not UTF-8, or starts with a byte order mark");
@@ -95,8 +79,8 @@ void update_program(const CaseAnswers& answers, Update& update) {
         " has no file for its output alone, and is compared with the interpreter");
     return;
   }
-  update_output(source.expected_stdout_file, source.expected_stdout, answers.outcomes.at(0).value,
-                update);
+  update_output(source.expected_stdout_file, source.expected_stdout,
+                answers.outcomes.at(0)[Channel::kStdout], update);
 }
 
 void require_readable(const std::string& text, const fs::path& file, const CaseAnswers& answers) {
@@ -110,7 +94,8 @@ void require_readable(const std::string& text, const fs::path& file, const CaseA
       const PreparedCheck& check = answers.written->checks[index];
       const JsonNode* returns = json.at("checks").elements().at(index).find("returns");
       const std::string type = parse_signature(check.entry.descriptor).result;
-      if (returns != nullptr && canonical_text(read_result(*returns, type)) != outcome.value) {
+      if (returns != nullptr &&
+          canonical_text(read_result(*returns, type)) != outcome[Channel::kResult]) {
         returns->fail(fmt::format("JSON cannot give the result of {}", check.name));
       }
     }

@@ -3,106 +3,112 @@
 #include <fmt/format.h>
 
 #include "harness/host/execute/requests.h"
+#include "harness/host/execute/session_workers.h"
+#include "harness/judge/judge.h"
 #include "harness/judge/ruling.h"
 
 namespace deoptcheck {
+namespace {
+
+auto key_among_siblings(const Run& run) {
+  return std::tuple(run.check, run.combination.tier, run.combination.trigger);
+}
+
+}  // namespace
+
+Executor::Executor(Session& session)
+    : Executor(session.settings(), session.artifacts(), workers_of(session)) {}
+
+Executor::Executor(const Settings& settings, Artifacts& artifacts, std::unique_ptr<Workers> workers)
+    : settings_(settings),
+      artifacts_(artifacts),
+      workers_(std::move(workers)),
+      inquiry_(*workers_),
+      diagnostician_(inquiry_) {}
 
 RunResult Executor::execute(const Run& run) {
   const auto start = std::chrono::steady_clock::now();
-  RunResult result = run.refused ? judge(run.name(), run.refused->refusal)
-                                 : RunResult(run.name(), Verdict::kError);
-  result.reproduce = reproduce_command(run, session_.settings());
-  try {
-    if (!run.refused) decide(run, result);
-  } catch (const std::runtime_error& error) {
-    result = RunResult(run.name(), Verdict::kError);
-    result.message = fmt::format("{}: {}", run.prepared->source.path.string(), error.what());
-  }
+  RunResult result = run.refused ? judge(run.name(), run.refused->refusal) : decide(run);
+  result.reproduce = reproduce_command(run, settings_);
   const auto elapsed = std::chrono::steady_clock::now() - start;
   result.seconds = std::chrono::ceil<std::chrono::milliseconds>(elapsed).count() / 1000.0;
   return result;
 }
 
-void Executor::decide(const Run& run, RunResult& result) {
-  const std::shared_ptr<const Reference> reference = references_.of(run);
-  const bool is_unmodified = run.combination.tier == Tier::kTiered;
-  if (!reference->problem.empty() && !reference->vm_failed) {
-    result.message = reference->problem;
-    return;
-  }
-  const std::string& why_not = is_unmodified || !reference->unsupported.empty()
-                                   ? reference->unsupported
-                                   : reference->cannot_repeat;
-  if (!why_not.empty()) {
-    result = RunResult(run.name(), Verdict::kSkipped);
-    result.reproduce = reproduce_command(run, session_.settings());
-    result.message = why_not;
-    return;
-  }
-
-  if (hung_at_first_call(run)) {
-    result = RunResult(run.name(), Verdict::kTimeout);
-    result.reproduce = reproduce_command(run, session_.settings());
-    result.message = "not made: in an earlier run, the first call hung in the interpreter";
-    return;
-  }
-
-  const Launch launch = launch_for(run, session_);
-  std::unique_ptr<Worker> worker =
-      is_unmodified ? session_.new_worker(launch) : session_.take_worker(launch, worker_owner(run));
-  bool is_alone = worker->runs() == 0;
-  Attempt first = attempt(session_.settings(), run, *reference, *worker);
-  // A compiler speculates in the JDK's own methods only if no earlier case has taught it better.
-  if (!is_alone && first.judgement.needs_untaught_vm) {
-    session_.give_back(std::exchange(worker, session_.new_worker(launch)), worker_owner(run));
-    is_alone = true;
-    first = attempt(session_.settings(), run, *reference, *worker);
-  }
-  // If the reference died, so may this VM, and that is then the verdict. Nothing else can be.
-  if (reference->vm_failed && first.reply.observation) {
-    result.message = reference->problem;
-    return;
-  }
-
-  const Judgement& judgement = first.judgement;
-  result = RunResult(run.name(), judgement.verdict);
-  result.reproduce = reproduce_command(run, session_.settings());
-  result.message = judgement.message;
-  result.place = judgement.place;
-  result.expected = judgement.expected;
-  result.actual = judgement.actual;
-  result.tracing = judgement.modes;
-  if (auto& observed = first.reply.observation) {
-    result.deopts = std::move(observed->deopts);
-    result.coverage = std::move(observed->coverage);
-  }
-  if (result.verdict() == Verdict::kError) {
-    result.message = run.prepared->source.path.string() + ": " + result.message;
-  }
-  if (Target& target = worker->target(); is_red(result.verdict()) && !target.name().empty()) {
-    target.require_health();
-    result.message += "\non " + target.name();
-  }
-  if (!is_failure(result.verdict()))
-    return session_.give_back(std::move(worker), worker_owner(run));
-
-  const std::optional<Position>& stop = first.reply.position;
-  if (result.verdict() == Verdict::kTimeout && stop && stop->phase == Phase::kInterpreted &&
-      stop->call == 1) {
-    const std::lock_guard lock(mutex_);
-    hung_.emplace(run.vm, run.check);
-  }
-  Artifacts& artifacts = session_.artifacts();
-  const std::string log = artifacts.keep(result, first.reply.log_name, first.reply.log);
-  if (!log.empty()) result.message += "\nsee " + log;
-  artifacts.keep(result, "run.trace", worker->last_trace());
-  worker.reset();
-  if (!reference->vm_failed) investigator_.investigate(run, *reference, first, is_alone, result);
+std::variant<Outcome, Refusal> Executor::ask_interpreter(const Run& run) {
+  return inquiry_.ask_interpreter(run, charge_for(run, settings_));
 }
 
-bool Executor::hung_at_first_call(const Run& run) {
+RunResult Executor::decide(const Run& run) {
+  std::optional<Inquiry::Closed> closed;
+  try {
+    closed = inquiry_.hold(run, charge_for(run, settings_),
+                           {.is_case_proven = [&] { return is_case_proven(run); }});
+  } catch (const std::runtime_error& error) {
+    return judge(
+        run.name(),
+        {Reason::kSetUp, fmt::format("{}: {}", run.prepared->source.path.string(), error.what())});
+  }
+  RunResult& result = closed->result;
+  note_standing(run.siblings, run, result);
+  if (closed->worker && is_red(result.verdict()) && !closed->worker->target_name().empty()) {
+    result.message += "\non " + closed->worker->target_name();
+  }
+  try {
+    if (is_failure(result.verdict())) {
+      keep_artifacts(*closed);
+      closed->worker.reset();
+      if (settings_.diagnoses) diagnostician_.diagnose(run, closed->dossier, result);
+    } else if (closed->worker) {
+      closed->worker->give_back();
+    }
+  } catch (const std::runtime_error& error) {
+    result.message += fmt::format("\nthe diagnosis could not be finished: {}", error.what());
+  }
+  return std::move(result);
+}
+
+void Executor::keep_artifacts(Inquiry::Closed& closed) {
+  if (const Death* death = judged_death(closed.dossier)) {
+    const std::string log = artifacts_.keep(closed.result, death->log_name, death->log);
+    if (!log.empty()) closed.result.message += "\nsee " + log;
+  }
+  if (closed.worker) artifacts_.keep(closed.result, "run.trace", closed.worker->last_trace());
+}
+
+// Runs that are yet to come, or are another shard's, are made here for their proof alone.
+bool Executor::is_case_proven(const Run& run) {
+  if (!run.siblings) return true;
+  bool is_owed = can_prove_case(run.combination.tier);
+  for (const Run& other : *run.siblings) {
+    const auto key = key_among_siblings(other);
+    if (!can_prove_case(other.combination.tier) || key == key_among_siblings(run)) continue;
+    if (const Standing known = standing_of(run);
+        !known.is_proven && !known.owes_proof.contains(key)) {
+      const Inquiry::Closed closed = inquiry_.hold(other, charge_for(other, settings_),
+                                                   {.is_case_proven = [] { return false; }});
+      note_standing(run.siblings, other, closed.result);
+      if (closed.worker && !is_failure(closed.result.verdict())) closed.worker->give_back();
+    }
+    const Standing standing = standing_of(run);
+    if (standing.is_proven) return true;
+    is_owed |= standing.owes_proof.at(key);
+  }
+  return !is_owed;
+}
+
+Executor::Standing Executor::standing_of(const Run& run) {
   const std::lock_guard lock(mutex_);
-  return hung_.contains({run.vm, run.check});
+  return standings_[run.siblings];
+}
+
+void Executor::note_standing(const Siblings& siblings, const Run& run, const RunResult& result) {
+  if (siblings.expired()) return;
+  const std::lock_guard lock(mutex_);
+  Standing& standing = standings_[siblings];
+  standing.is_proven |= proves_case(result);
+  if (standing.is_proven) return standing.owes_proof.clear();
+  standing.owes_proof[key_among_siblings(run)] = owes_case_a_proof(result);
 }
 
 }  // namespace deoptcheck

@@ -2,13 +2,21 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "harness/host/formats/art_test.h"
+#include "harness/model/trigger_spec.h"
+#include "harness/model/worker_files.h"
 
 namespace deoptcheck {
 namespace {
 
 constexpr double kDefaultStallSeconds = 60;
+// Hooks and tracing slow a call down, but by less than this.
+constexpr double kStallInReferenceCalls = 100;
+constexpr double kLongestReferenceSeconds = 600;
 constexpr double kDefaultAllowanceSeconds = 5;
+constexpr const char* kNoExplicitGc = "-XX:+DisableExplicitGC";
 
 // Each repetition has a seed of its own, with which it can be reproduced alone.
 uint64_t seed_of(const Run& run, const Settings& settings) {
@@ -21,61 +29,161 @@ double allowance_of(const Settings& settings) {
   return settings.site_budget > 0 ? 1e9 : kDefaultAllowanceSeconds;
 }
 
-}  // namespace
-
+// Whether a run without a deoptimization is unproven, whatever the case's other runs prove.
 bool owes_proof(const Run& run) {
-  // Arguments that upset HotSpot's speculation mean nothing to ART, which bets on other things.
-  const bool is_foreign_trap = run.combination.trigger == Trigger::kTrap &&
-                               run.vm->identity.family == "art" &&
-                               run.prepared->source.requirements.vm != "art";
+  // Arguments that upset one VM's speculation mean nothing to a VM that bets on other things.
+  const bool is_foreign_trap =
+      spec_of(run.combination.trigger).proof == TriggerSpec::Proof::kTrap &&
+      !run.vm->identity.can.speculates && run.prepared->source.requirements.vm.empty();
   return run.combination.must_prove && !is_foreign_trap;
 }
 
-Request request_for(const Run& run, const Settings& settings) {
-  const Case& source = run.prepared->source;
-  Request request;
-  request.jar = run.prepared->built.jar;
-  request.manifest_file = run.prepared->built.manifest_file;
-  for (const fs::path& entry : source.class_path) request.resources.push_back(fs::absolute(entry));
-  request.extra_jar = run.prepared->built.extra_jar;
-  if (source.has_extra_jar) request.extra_jar_name = art_test_name(source.path) + "-ex.jar";
-  request.entry = run.check->entry;
-  request.is_program = source.is_program;
-  request.args = run.check->args;
-  request.warmups = run.check->warmups;
-  request.warmup_calls = run.check->tuning.warmup_calls;
-  // ART's debuggable code uses no profile.
-  if (run.vm->identity.family == "art") request.warmup_calls = request.warmup_calls.value_or(1);
-  request.dont_inline = run.check->tuning.dont_inline;
-  request.unmodified = run.combination.tier == Tier::kTiered;
-  request.tier = run.combination.tier;
-  request.trigger = run.combination.trigger;
-  request.lists_calls = expected_trace(*run.check, run.combination.trigger).has_value();
-  request.sample_interval_micros = run.check->tuning.sample_interval_micros;
-  request.seed = seed_of(run, settings);
-  request.must_prove = owes_proof(run);
-  request.site_budget = settings.site_budget;
-  request.sweep_group = settings.sweep_group;
-  request.firings = settings.firings;
-  request.allowance_seconds = allowance_of(settings);
-  request.stall_seconds =
-      settings.timeout_seconds > 0 ? settings.timeout_seconds : kDefaultStallSeconds;
-  return request;
+std::map<Channel, std::string> stated_by(const Case& source, const PreparedCheck& check) {
+  std::map<Channel, std::string> stated;
+  if (check.expected) stated[Channel::kResult] = (*check.expected)[Channel::kResult];
+  if (source.expected_stdout) stated[Channel::kStdout] = *source.expected_stdout;
+  if (source.expected_stderr) stated[Channel::kStderr] = *source.expected_stderr;
+  if (check.expected || source.expected_stdout) {
+    stated[Channel::kException] = check.expected.value_or(Outcome())[Channel::kException];
+    stated[Channel::kExitStatus] = "";
+  }
+  return stated;
 }
 
-Launch launch_for(const Run& run, const Session& session) {
-  const bool is_hotspot = run.vm->identity.family == "hotspot";
-  std::vector<std::string> options = run.prepared->source.vm_options;
-  // Hot code may throw one shared exception without a message, which is no fault of the VM.
-  if (is_hotspot && (run.prepared->source.is_program || run.check->entry.reads_exceptions)) {
-    options.insert(options.begin(), "-XX:-OmitStackTraceInFastThrow");
+Body body_of(const Run& run) {
+  const Case& source = run.prepared->source;
+  const PreparedCheck& check = *run.check;
+  Body body;
+  body.jar = run.prepared->built.jar;
+  body.manifest_file = run.prepared->built.manifest_file;
+  for (const fs::path& entry : source.class_path) body.resources.push_back(fs::absolute(entry));
+  body.extra_jar = run.prepared->built.extra_jar;
+  if (source.has_extra_jar) body.extra_jar_name = art_test_name(source.path) + "-ex.jar";
+  body.entry = check.entry;
+  body.is_program = source.is_program;
+  body.arguments = check.warmups;
+  body.arguments.insert(body.arguments.begin(), check.args);
+  body.warmup_calls = check.tuning.warmup_calls;
+  if (!run.vm->identity.can.speculates) body.warmup_calls = body.warmup_calls.value_or(1);
+  body.dont_inline = check.tuning.dont_inline;
+  body.sample_interval_micros = check.tuning.sample_interval_micros;
+  return body;
+}
+
+bool sees_exception_details(const Run& run) {
+  // Those that compiled code may throw without making them.
+  constexpr auto kImplicit = std::to_array<std::string_view>(
+      {"java.lang.ArithmeticException", "java.lang.ArrayIndexOutOfBoundsException",
+       "java.lang.ArrayStoreException", "java.lang.ClassCastException",
+       "java.lang.NullPointerException"});
+  const Manifest& manifest = run.prepared->built.manifest;
+  return run.prepared->source.is_program || run.check->entry.reads_exceptions ||
+         manifest.uses_threads ||
+         std::ranges::find_first_of(manifest.created_throwables, kImplicit) !=
+             manifest.created_throwables.end();
+}
+
+Compilation compilation_for(const Run& run, Calling calling) {
+  const Tier tier = run.combination.tier;
+  switch (calling) {
+    case Calling::kAsItIs:
+      return Compilation::kVmDecides;
+    case Calling::kOnePass:
+      if (tier == Tier::kInterpreter) return Compilation::kNever;
+      return tier == Tier::kBaseline ? Compilation::kSharedBaseline : Compilation::kShared;
+    case Calling::kRepeated:
+      break;
   }
-  Compilation compilation = Compilation::kForced;
-  if (run.combination.tier == Tier::kTiered) compilation = Compilation::kVmDecides;
-  if (run.combination.tier == Tier::kOsr && is_hotspot && run.vm->identity.release == 8) {
-    compilation = Compilation::kForcedLoops;
+  const bool needs_preparing = tier == Tier::kOsr && !run.vm->identity.can.enters_loops_on_request;
+  return needs_preparing ? Compilation::kForcedLoops : Compilation::kForced;
+}
+
+// As the java launcher would start the program. `is_traced` means by the harness.
+void add_program(const Run& run, bool is_traced, Launch& launch) {
+  const Manifest& manifest = run.prepared->built.manifest;
+  launch.has_agent =
+      is_traced || manifest.uses_runtime || std::getenv(kAgentOptionsVariable) != nullptr;
+  if (run.vm->install.family().runs_dex()) return;
+  launch.class_path = body_of(run).resources;
+  launch.class_path.insert(launch.class_path.begin(), run.prepared->built.jar);
+  launch.main_module = manifest.module_name;
+}
+
+}  // namespace
+
+Charge charge_for(const Run& run, const Settings& settings) {
+  const PreparedCase& prepared = *run.prepared;
+  const Manifest& manifest = prepared.built.manifest;
+  const auto toggles = [](const PreparedCheck& check) {
+    return check.entry.calls_here || check.entry.starts_tracing;
+  };
+  return {.name = run.name(),
+          .path = prepared.source.path,
+          .is_program = prepared.source.is_program,
+          .stated = stated_by(prepared.source, *run.check),
+          .modes = prepared.source.tracing,
+          .trace = expected_trace(*run.check, run.combination.trigger),
+          .must_prove = owes_proof(run),
+          .may_miss_here = std::ranges::count_if(prepared.checks, toggles) > 1,
+          .has_smali = prepared.source.has_smali,
+          .needs_tracing = needs_tracing(run.check->entry),
+          .leaves_room_for_chance = manifest.uses_threads || manifest.uses_hashes,
+          .watches_object_death = manifest.watches_object_death,
+          .timeout_seconds = settings.timeout_seconds,
+          .doubt = settings.doubt};
+}
+
+Request request_for(const Run& run, const Rehearsal& rehearsal, const Settings& settings) {
+  const double first_limit =
+      settings.timeout_seconds > 0 ? settings.timeout_seconds : kLongestReferenceSeconds;
+  return {body_of(run),
+          rehearsal,
+          {.allowance_seconds = kDefaultAllowanceSeconds,
+           .stall_seconds = rehearsal.limit_seconds > 0 ? rehearsal.limit_seconds : first_limit}};
+}
+
+Request request_for(const Run& run, const Approach& approach, const Settings& settings) {
+  Experiment experiment{
+      .calling = approach.calling,
+      .tier = run.combination.tier,
+      .trigger = run.combination.trigger,
+      .answers = approach.answers,
+      .lists_calls = expected_trace(*run.check, run.combination.trigger).has_value(),
+      .must_prove = owes_proof(run),
+      .site_budget = settings.site_budget,
+      .sweep_group = settings.sweep_group,
+      .firings = settings.firings};
+  const double usual_stall =
+      std::max(kDefaultStallSeconds, kStallInReferenceCalls * approach.reference_seconds);
+  return {body_of(run),
+          std::move(experiment),
+          {allowance_of(settings),
+           settings.timeout_seconds > 0 ? settings.timeout_seconds : usual_stall,
+           approach.reference_seconds},
+          seed_of(run, settings)};
+}
+
+Launch launch_for(const Run& run, const Rehearsal& rehearsal, const Session& session) {
+  Launch launch = session.reference_launch(*run.vm, *run.prepared);
+  if (rehearsal.calling != Calling::kRepeated) add_program(run, false, launch);
+  if (rehearsal.ignores_gc_calls) launch.options.emplace_back(kNoExplicitGc);
+  if (const double factor = rehearsal.disturbance.value_or(Disturbance()).stack_factor;
+      factor != 1) {
+    launch.options.push_back(
+        fmt::format("-Xss{:.0f}k", factor * static_cast<double>(stack_bytes(launch)) / 1024));
   }
-  return session.launch_of(*run.vm, options, compilation);
+  return launch;
+}
+
+Launch launch_for(const Run& run, const Approach& approach, const Session& session) {
+  Launch launch = session.launch_of(*run.vm, run.prepared->source.vm_options,
+                                    compilation_for(run, approach.calling));
+  launch.keeps_exception_details = sees_exception_details(run);
+  const bool is_left_alone =
+      approach.calling == Calling::kAsItIs && spec_of(run.combination.trigger).leaves_program_alone;
+  if (approach.calling != Calling::kRepeated) add_program(run, !is_left_alone, launch);
+  if (approach.ignores_gc_calls) launch.options.emplace_back(kNoExplicitGc);
+  return launch;
 }
 
 std::string reproduce_command(const Run& run, const Settings& settings) {
@@ -91,9 +199,7 @@ std::string reproduce_command(const Run& run, const Settings& settings) {
   }
   const VmInstall& install = run.vm->install;
   for (const std::string& target : settings.targets) add("--target ", target);
-  const bool is_usual_library = install.library.parent_path().filename() == "server" ||
-                                !install.dexer.empty() || !settings.targets.empty();
-  add("--vm ", is_usual_library ? install.given : install.library);
+  add("--vm ", settings.targets.empty() ? install.family().path_to_name(install) : install.given);
   for (const std::string& option : run.vm->options) add("--vm-option=", option);
   if (!settings.compile_with.empty()) add("--compile-with ", fs::absolute(settings.compile_with));
   if (settings.timeout_seconds > 0) add("--timeout ", fmt::format("{}", settings.timeout_seconds));

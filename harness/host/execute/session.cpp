@@ -101,6 +101,7 @@ Launch Session::launch_of(const VmConfig& vm, const std::vector<std::string>& ca
                 case_options,
                 compilation};
   if (!vm.install.runtime_dex.empty()) launch.runtime_jar = vm.install.runtime_dex;
+  launch.enables_assertions = true;
   launch.options.insert(launch.options.end(), vm.options.begin(), vm.options.end());
   return launch;
 }

@@ -8,6 +8,7 @@
 #include "harness/host/execute/worker.h"
 #include "harness/host/plan/plan.h"
 #include "harness/host/target/scratch.h"
+#include "harness/judge/dossier.h"
 #include "support/layout.h"
 
 namespace deoptcheck {
@@ -31,7 +32,8 @@ struct Settings {
   int firings = 1;
   size_t idle_workers = 4;
   bool uses_cache = true;  // otherwise what is built goes when the session ends
-  bool diagnoses = true;   // whether a failure is repeated alone and under other options
+  Doubt doubt = Doubt::kFull;
+  bool diagnoses = true;  // whether a failure is repeated alone and under other options
   std::function<bool()> cancelled = [] { return false; };
 };
 

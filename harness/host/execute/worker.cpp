@@ -1,10 +1,9 @@
 #include "harness/host/execute/worker.h"
 
 #include <fmt/format.h>
-#include <poll.h>
 
 #include <algorithm>
-#include <array>
+#include <csignal>
 
 #include "harness/model/worker_files.h"
 #include "support/error.h"
@@ -15,9 +14,13 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr size_t kKeptOutputBytes = kMiB;
-constexpr int kPollMilliseconds = 100;
 // A worker sends a heartbeat every second unless its whole process is stuck.
-constexpr int kSilentPollsOfDeadWorker = 600;
+constexpr std::chrono::seconds kSilenceOfDeadWorker{60};
+
+// No VM sends itself one of these.
+bool is_from_outside(int signal) {
+  return signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP;
+}
 
 std::string last_lines(std::string_view output) {
   constexpr size_t kBytes = 1000;
@@ -40,18 +43,19 @@ Worker::Worker(Target& target, Launch launch, std::function<bool()> cancelled, b
   Launch staged = launch_;
   staged.shim = target.shim();
   staged.runtime_jar = target.stage(launch_.runtime_jar);
+  for (std::string& entry : staged.class_path) entry = target.stage(entry);
   auto [ours, theirs] = make_socket_pair();
   Pipe output = make_pipe();
   process_ = target.start_worker(staged, theirs.get(), output.write_end.get());
-  link_ = std::move(ours);
-  output_pipe_ = std::move(output.read_end);
-  usable_ = write_all(link_.get(), encode(Start{staged, process_->directory(), asks_for_build}));
+  link_ = {std::move(ours)};
+  output_ = {std::move(output.read_end), kKeptOutputBytes};
+  usable_ = write_all(link_.fd.get(), encode(Start{staged, process_->directory(), asks_for_build}));
 }
 
 Worker::~Worker() {
-  if (idle_ && wants_clean_exit(launch_) && write_all(link_.get(), encode(Stop{}))) {
-    const Clock::time_point deadline = Clock::now() + 20s;
-    while (link_ && Clock::now() < deadline) poll_once(kPollMilliseconds);
+  if (idle_ && wants_clean_exit(launch_) && write_all(link_.fd.get(), encode(Stop{}))) {
+    read_until({&link_, &output_},
+               {.is_done = [this] { return !link_.fd; }, .deadline = Clock::now() + 20s});
   }
   end();
 }
@@ -68,7 +72,7 @@ const VmIdentity& Worker::identity() {
           launch_.options.empty() ? "" : fmt::format(" with {}", fmt::join(launch_.options, " "));
       throw InputError(fmt::format("{}{}: the VM does not start{}: it {}\n{}", where,
                                    launch_.vm_library, with, status.describe(),
-                                   last_lines(output_)));
+                                   last_lines(output_.text)));
     }
     if (auto* identity = std::get_if<VmIdentity>(&std::get<FromWorker>(answer))) {
       identity_ = *identity;
@@ -79,15 +83,16 @@ const VmIdentity& Worker::identity() {
 }
 
 Reply Worker::run(Request request, double timeout_seconds) {
-  request.jar = target_.stage(request.jar);
-  request.manifest_file = target_.stage(request.manifest_file);
-  for (std::string& resource : request.resources) resource = target_.stage(resource);
-  if (!request.extra_jar.empty()) request.extra_jar = target_.stage(request.extra_jar);
+  Body& body = request.body;
+  body.jar = target_.stage(body.jar);
+  body.manifest_file = target_.stage(body.manifest_file);
+  for (std::string& resource : body.resources) resource = target_.stage(resource);
+  if (!body.extra_jar.empty()) body.extra_jar = target_.stage(body.extra_jar);
   identity();
   ++runs_;
   idle_ = usable_ = false;
-  output_.clear();
-  if (!write_all(link_.get(), encode(request))) return died({});
+  output_.text.clear();
+  if (!write_all(link_.fd.get(), encode(request))) return died({});
 
   const auto limit = std::chrono::milliseconds(static_cast<int64_t>(timeout_seconds * 1000));
   const Clock::time_point deadline =
@@ -97,20 +102,20 @@ Reply Worker::run(Request request, double timeout_seconds) {
     auto answer = receive(deadline);
     if (const auto* silence = std::get_if<Silence>(&answer)) {
       if (*silence == Silence::kEnded || ending) return died(ending);
-      return hung(timeout_seconds > 0 ? fmt::format("the run took more than {} s", timeout_seconds)
-                                      : "the VM's process stopped answering",
-                  std::nullopt);
+      if (Clock::now() < deadline)
+        return hung(Death::Cause::kHung, "the VM's process stopped answering", std::nullopt);
+      return hung(Death::Cause::kOverTime,
+                  fmt::format("the run took more than {} s", timeout_seconds), std::nullopt);
     }
     auto& message = std::get<FromWorker>(answer);
     if (auto* observation = std::get_if<Observation>(&message)) {
       idle_ = true;
       usable_ = !observation->worker_is_spent;
-      Reply reply;
-      reply.observation = std::move(*observation);
-      return reply;
+      return std::move(*observation);
     }
     if (const auto* stalled = std::get_if<Stalled>(&message); stalled != nullptr && !ending) {
-      return hung(fmt::format("the VM hung: no progress for {:.0f} s", stalled->seconds),
+      return hung(Death::Cause::kHung,
+                  fmt::format("the VM hung: no progress for {:.0f} s", stalled->seconds),
                   stalled->position);
     }
     if (const auto* last_words = std::get_if<Ending>(&message)) ending = *last_words;
@@ -118,7 +123,7 @@ Reply Worker::run(Request request, double timeout_seconds) {
 }
 
 std::string Worker::last_trace() {
-  if (!idle_ || !write_all(link_.get(), encode(SendTrace{}))) return "";
+  if (!idle_ || !write_all(link_.fd.get(), encode(SendTrace{}))) return "";
   const Clock::time_point deadline = Clock::now() + 10s;
   while (true) {
     auto answer = receive(deadline);
@@ -131,38 +136,32 @@ std::string Worker::last_trace() {
 }
 
 std::variant<FromWorker, Worker::Silence> Worker::receive(Clock::time_point deadline) {
-  // Polls are counted, not timed, so that a suspended machine does not look like a dead worker.
-  for (int silent_polls = 0; silent_polls < kSilentPollsOfDeadWorker;) {
+  std::optional<FromWorker> message;
+  bool is_garbled = false;
+  const auto has_answer = [&] {
     if (cancelled_()) throw Cancelled();
     try {
-      if (auto message = take_message<FromWorker>(received_)) return *std::move(message);
+      if (!message) message = take_message<FromWorker>(link_.text);
     } catch (const std::exception& garbled) {
-      output_ += fmt::format("\nthe worker sent {}\n", garbled.what());
-      return Silence::kEnded;
+      output_.text += fmt::format("\nthe worker sent {}\n", garbled.what());
+      is_garbled = true;
     }
-    if (!link_) return Silence::kEnded;
-    if (Clock::now() > deadline) break;
-    if (poll_once(kPollMilliseconds)) continue;
-    // A child of the case may hold the link open after the worker has gone.
-    if (process_->has_ended()) return Silence::kEnded;
-    ++silent_polls;
-  }
-  return Silence::kDeadline;
-}
-
-bool Worker::poll_once(int milliseconds) {
-  std::array<pollfd, 2> ends = {{{link_.get(), POLLIN, 0}, {output_pipe_.get(), POLLIN, 0}}};
-  if (::poll(ends.data(), ends.size(), milliseconds) <= 0) return false;
-  if (ends[0].revents != 0 && !read_some(link_.get(), received_)) link_.reset();
-  if (ends[1].revents != 0 && !read_some(output_pipe_.get(), output_)) output_pipe_.reset();
-  if (output_.size() > 2 * kKeptOutputBytes) output_.erase(0, output_.size() - kKeptOutputBytes);
-  return true;
+    return message || is_garbled || !link_.fd;
+  };
+  const ReadEnd end =
+      read_until({&link_, &output_}, {.is_done = has_answer,
+                                      .writer_has_ended = [this] { return process_->has_ended(); },
+                                      .deadline = deadline,
+                                      .silence = kSilenceOfDeadWorker});
+  if (end == ReadEnd::kEnded) has_answer();
+  if (message) return *std::move(message);
+  return end == ReadEnd::kDone || end == ReadEnd::kEnded ? Silence::kEnded : Silence::kDeadline;
 }
 
 ExitStatus Worker::end() {
   idle_ = usable_ = false;
   const ExitStatus status = process_->kill();
-  for (int reads = 0; reads < 64 && poll_once(0); ++reads) continue;
+  read_pending({&link_, &output_});
   return status;
 }
 
@@ -171,47 +170,60 @@ VmFamily::FileReader Worker::own_files() const {
 }
 
 void Worker::add_diverted_output() {
-  output_ += family_of(launch_.vm_library).diverted_output(own_files());
+  output_.text += family_of(launch_.vm_library).diverted_output(own_files());
 }
 
-Reply Worker::died(const std::optional<Ending>& ending) {
+Death Worker::died(const std::optional<Ending>& ending) {
+  // A process closes its link a moment before it has a status.
+  const bool has_ended =
+      read_until({&output_}, {.writer_has_ended = [this] { return process_->has_ended(); },
+                              .deadline = Clock::now() + 2s}) == ReadEnd::kEnded;
   const ExitStatus status = end();
   target_.require_health();
   add_diverted_output();
-  Reply reply;
-  if (ending) reply.position = ending->position;
+  Death death;
+  if (ending) death.position = ending->position;
   if (auto report = family_of(launch_.vm_library).crash_report(own_files())) {
-    reply.log = std::move(report->text);
-    reply.log_name = report->file_name;
-    reply.message = "the VM crashed: " + report->headline;
-    return reply;
+    death.message = "the VM crashed: " + report->headline;
+    death.symptom = "the VM crashed: " + report->symptom;
+    death.log_name = report->file_name;
+    death.log = std::move(report->text);
+    return death;
   }
-  reply.message = ending && ending->exit_status
-                      ? fmt::format("the VM exited with status {} in the middle of the run",
-                                    *ending->exit_status)
-                      : "the VM " + status.describe();
-  if (!trim(output_).empty()) {
-    reply.message += '\n' + last_lines(output_);
-    reply.log_name = "output.txt";
-    reply.log = output_;
+  if (ending && ending->exit_status) {
+    death.cause = Death::Cause::kExited;
+    death.message =
+        fmt::format("the VM exited with status {} in the middle of the run", *ending->exit_status);
+    death.symptom = "the VM exited in the middle of the run";
+  } else if (!ending && has_ended && is_from_outside(status.signal)) {
+    death.cause = Death::Cause::kKilled;
+    death.symptom = death.message = fmt::format(
+        "the VM's process {} from outside, perhaps for want of memory", status.describe());
+  } else {
+    death.symptom = death.message = "the VM " + status.describe();
   }
-  return reply;
+  if (!trim(output_.text).empty()) {
+    death.message += '\n' + last_lines(output_.text);
+    death.log_name = "output.txt";
+    death.log = output_.text;
+  }
+  return death;
 }
 
-Reply Worker::hung(std::string message, std::optional<Position> position) {
+Death Worker::hung(Death::Cause cause, std::string message, std::optional<Position> position) {
   target_.require_health();
   if (family_of(launch_.vm_library).crash_report(own_files())) return died({});
   // SIGQUIT makes a VM print its threads' stacks, unless it is too stuck for that.
   process_->send_quit_signal();
-  const size_t before = output_.size();
+  const size_t before = output_.text.size();
   const Clock::time_point deadline = Clock::now() + 1s;
-  while (Clock::now() < deadline) {
-    if (!poll_once(kPollMilliseconds) && output_.size() != before) break;
-  }
+  read_until({&output_},
+             {.is_done = [&] { return output_.text.size() != before; }, .deadline = deadline});
+  read_until({&output_}, {.deadline = deadline, .silence = 100ms});
   end();
   add_diverted_output();
-  return {std::nullopt,        Verdict::kTimeout, std::move(message),
-          std::move(position), "stacks.txt",      output_};
+  return {cause,        std::move(message), "the VM hangs", std::move(position),
+          "stacks.txt", output_.text};
 }
 
 }  // namespace deoptcheck

@@ -6,22 +6,13 @@
 
 #include "harness/host/target/target.h"
 #include "harness/model/messages.h"
+#include "harness/model/reply.h"
+#include "support/inflow.h"
 
 namespace deoptcheck {
 
 // The gate was told to stop, so the run has no result.
 class Cancelled : public std::exception {};
-
-// How one request ended.
-struct Reply {
-  std::optional<Observation> observation;
-  // Otherwise the worker is gone:
-  Verdict verdict = Verdict::kCrash;
-  std::string message;
-  std::optional<Position> position;
-  std::string log_name;
-  std::string log;  // the VM's error log, or its threads' stacks
-};
 
 // A process that hosts one VM. Its directory, its children and it end with this object.
 class Worker {
@@ -52,10 +43,9 @@ class Worker {
   enum class Silence { kEnded, kDeadline };
 
   std::variant<FromWorker, Silence> receive(Clock::time_point deadline);
-  bool poll_once(int milliseconds);
   ExitStatus end();
-  Reply died(const std::optional<Ending>& ending);
-  Reply hung(std::string message, std::optional<Position> position);
+  Death died(const std::optional<Ending>& ending);
+  Death hung(Death::Cause cause, std::string message, std::optional<Position> position);
 
   VmFamily::FileReader own_files() const;
   void add_diverted_output();
@@ -63,11 +53,9 @@ class Worker {
   Target& target_;
   Launch launch_;
   std::function<bool()> cancelled_;
-  Fd link_;
-  Fd output_pipe_;
+  Inflow link_;
+  Inflow output_;  // the end of what the VM and the case printed to stderr
   std::unique_ptr<WorkerProcess> process_;
-  std::string received_;
-  std::string output_;  // the end of what the VM and the case printed to stderr
   std::optional<VmIdentity> identity_;
   int runs_ = 0;
   bool usable_ = true;

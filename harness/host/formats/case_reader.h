@@ -2,7 +2,6 @@
 
 #include "harness/host/formats/case.h"
 #include "harness/host/formats/discovery.h"
-#include "harness/model/observation.h"
 
 namespace deoptcheck {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "harness/host/formats/folders.h"
-#include "harness/model/observation.h"
+#include "harness/model/outcome.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -90,7 +90,7 @@ void read_expected_output(Case& read) {
 }
 
 std::string read_expected_file(const fs::path& file) {
-  return decode_text(read_file(file, kMaxStdoutBytes), file);
+  return decode_text(read_file(file, kMaxOutputBytes), file);
 }
 
 }  // namespace deoptcheck

@@ -2,47 +2,14 @@
 
 #include <algorithm>
 
+#include "harness/model/trigger_spec.h"
+
 namespace deoptcheck {
 namespace {
 
 template <typename Kind>
 bool lists(const std::optional<std::vector<Kind>>& kinds, Kind kind) {
   return kinds && std::ranges::find(*kinds, kind) != kinds->end();
-}
-
-// A body that watches or drives tracing expects it to start in one place only. Sampling
-// deoptimizes nothing, so it has no sites to try.
-bool can_toggle_anywhere(const PreparedCheck& check) {
-  return !check.entry.starts_tracing && !check.entry.reads_mode &&
-         check.tuning.sample_interval_micros == 0;
-}
-
-bool applies(Tier tier, Trigger trigger, const PreparedCheck& check, bool is_program) {
-  const Entry& entry = check.entry;
-  if (tier == Tier::kTiered) {
-    const bool can_toggle = trigger == Trigger::kAsync && can_toggle_anywhere(check);
-    const bool runs_untouched = entry.starts_tracing || !entry.reads_mode;
-    return is_program && (can_toggle || (trigger == Trigger::kTrap && runs_untouched));
-  }
-  if (tier == Tier::kOsr && !entry.has_loop && !lists(check.tuning.tiers, tier)) return false;
-
-  const bool can_fire_anywhere = tier != Tier::kInterpreter && can_toggle_anywhere(check);
-  switch (trigger) {
-    case Trigger::kAround:
-      return tier != Tier::kOsr && !entry.starts_tracing && !(entry.reads_mode && entry.calls_here);
-    case Trigger::kInside:
-      return tier == Tier::kOsr ? entry.toggles_after_loop
-                                : entry.calls_here || entry.starts_tracing;
-    case Trigger::kSweep:
-      return can_fire_anywhere;
-    case Trigger::kAsync:
-      return can_fire_anywhere && (entry.has_loop || lists(check.tuning.triggers, trigger));
-    case Trigger::kTrap:
-      // Baseline code speculates on little, so a case must ask for it.
-      return can_fire_anywhere && !check.warmups.empty() &&
-             (tier != Tier::kBaseline || lists(check.tuning.tiers, tier));
-  }
-  return false;
 }
 
 }  // namespace
@@ -60,13 +27,19 @@ std::vector<Combination> combinations_for(const PreparedCheck& check, bool is_pr
                           Tier::kOsr, Tier::kAot}) {
     if (tuning.tiers && !lists(tuning.tiers, tier)) continue;
     if (tier == Tier::kAot && !tuning.tiers && !lists(std::optional(asked_tiers), tier)) continue;
-    for (const Trigger trigger :
-         {Trigger::kAround, Trigger::kInside, Trigger::kSweep, Trigger::kTrap, Trigger::kAsync}) {
-      if (tuning.triggers && !lists(tuning.triggers, trigger)) continue;
-      if (!applies(tier, trigger, check, is_program)) continue;
-      const bool tier_is_owed = tier != Tier::kOsr || lists(tuning.tiers, tier);
-      const bool trigger_is_owed = trigger != Trigger::kAsync || lists(tuning.triggers, trigger);
-      all.push_back({tier, trigger, tier_is_owed && trigger_is_owed});
+    const bool names_tier = lists(tuning.tiers, tier);
+    if (tier == Tier::kTiered && !is_program) continue;
+    if (tier == Tier::kOsr && !check.entry.has_loop && !names_tier) continue;
+    for (const TriggerSpec& spec : trigger_specs()) {
+      const bool names_trigger = lists(tuning.triggers, spec.trigger);
+      if (tuning.triggers && !names_trigger) continue;
+      if (!spec.applies({tier, check.entry, !check.warmups.empty(),
+                         tuning.sample_interval_micros > 0, names_tier, names_trigger})) {
+        continue;
+      }
+      const bool tier_is_owed = tier != Tier::kOsr || names_tier;
+      all.push_back(
+          {tier, spec.trigger, tier_is_owed && (!spec.depends_on_timing || names_trigger)});
     }
   }
   return all;

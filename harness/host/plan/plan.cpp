@@ -92,7 +92,9 @@ class Planner {
         }
       }
     }
+    const auto siblings = std::make_shared<const std::vector<Run>>(found);
     for (Run& run : found) {
+      run.siblings = siblings;
       for (; run.repetition < selection_.repeat; ++run.repetition) runs_.push_back(run);
     }
   }

@@ -36,6 +36,8 @@ struct Run {
   int repetition = 0;
   // In place of all the above but the VM.
   std::shared_ptr<const RefusedRun> refused;
+  // All the chosen runs of the case on this VM, in any shard. One of them must have a proof.
+  std::shared_ptr<const std::vector<Run>> siblings = {};
 
   RunName name() const;
 };

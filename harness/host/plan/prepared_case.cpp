@@ -40,11 +40,12 @@ PreparedCheck fit(const Check& check, const Entry& entry) {
   for (const JsonNode& args : check.warmup) {
     prepared.warmups.push_back(read_arguments(&args, args, entry));
   }
-  if (check.throws) prepared.expected = Outcome{"", *check.throws};
+  if (check.throws) prepared.expected.emplace()[Channel::kException] = *check.throws;
   if (check.returns) {
     const std::string type = parse_signature(entry.descriptor).result;
     try {
-      prepared.expected = Outcome{canonical_text(read_result(*check.returns, type)), ""};
+      prepared.expected.emplace()[Channel::kResult] =
+          canonical_text(read_result(*check.returns, type));
     } catch (const InputError& error) {
       throw InputError(
           fmt::format("{} ({} returns {})", error.what(), entry.name, source_name(type)));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/host/build/case_builder.h"
-#include "harness/model/observation.h"
+#include "harness/model/outcome.h"
 #include "harness/model/value.h"
 
 namespace deoptcheck {
@@ -12,7 +12,7 @@ struct PreparedCheck {
   Entry entry;
   std::vector<Value> args;
   std::vector<std::vector<Value>> warmups;
-  std::optional<Outcome> expected;  // with none, the interpreter decides
+  std::optional<Outcome> expected;  // its result or its exception; the interpreter decides the rest
   Tuning tuning;
 };
 

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "harness/host/target/vm_install.h"
-#include "harness/model/request.h"
+#include "harness/model/launch.h"
 #include "support/process.h"
 
 namespace deoptcheck {

@@ -9,25 +9,6 @@
 #include "harness/worker/serve/server.h"
 #include "harness/worker/vm/vm.h"
 
-namespace deoptcheck {
-namespace {
-
-// As the java launcher would, with room for the harness's own frames.
-size_t main_thread_stack_bytes(const Launch& launch) {
-  size_t bytes = size_t{1} << 20;
-  for (const std::string& option : launch.options) {
-    if (!option.starts_with("-Xss")) continue;
-    char* unit = nullptr;
-    bytes = std::strtoull(option.c_str() + 4, &unit, 10);
-    const size_t power = std::string_view("kKmMgG").find(*unit);
-    if (power != std::string_view::npos) bytes <<= 10 * (power / 2 + 1);
-  }
-  return bytes + (size_t{256} << 10);
-}
-
-}  // namespace
-}  // namespace deoptcheck
-
 int main() {
   using namespace deoptcheck;
   static Link link(kWorkerLinkFd);
@@ -50,7 +31,8 @@ int main() {
   // HotSpot cannot guard the stack of a process's first thread.
   pthread_attr_t attributes;
   ::pthread_attr_init(&attributes);
-  ::pthread_attr_setstacksize(&attributes, main_thread_stack_bytes(start->launch));
+  constexpr size_t kHarnessFrameBytes = size_t{256} << 10;
+  ::pthread_attr_setstacksize(&attributes, stack_bytes(start->launch) + kHarnessFrameBytes);
   pthread_t thread{};
   const auto body = [](void* argument) -> void* { serve(link, *static_cast<Start*>(argument)); };
   if (::pthread_create(&thread, &attributes, body, const_cast<Start*>(start)) == 0) {

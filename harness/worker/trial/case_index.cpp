@@ -38,6 +38,10 @@ const MethodInfo* CaseIndex::find(const profile::TraceMethod& method) const {
   return find(method.class_name + '.' + method.name + method.descriptor);
 }
 
+const MethodInfo* CaseIndex::find(const Entry& entry) const {
+  return find(manifest_.main_holder + '.' + entry.name + entry.descriptor);
+}
+
 const MethodInfo& CaseIndex::method_of_site(int site) const {
   return *--std::ranges::upper_bound(manifest_.methods, site, {}, &MethodInfo::first_site);
 }

@@ -29,6 +29,7 @@ class CaseIndex {
   const Manifest& manifest() const { return manifest_; }
   const MethodInfo* find(const std::string& full_name) const;
   const MethodInfo* find(const profile::TraceMethod& method) const;
+  const MethodInfo* find(const Entry& entry) const;
   const MethodInfo& method_of_site(int site) const;
   bool is_caller(const MethodInfo& method) const { return method.class_name == caller_class_; }
 

@@ -21,25 +21,42 @@ constexpr int kSmallBodyBytes = 2000;
 
 constexpr int kSettlingRounds = 6;
 
-bool is_named_in(const std::vector<std::string>& names, const MethodInfo& method) {
-  return std::ranges::any_of(
-      names, [&](const std::string& name) { return names_method(name, method.full_name()); });
-}
-
 }  // namespace
 
+bool must_not_inline(const Body& body, const MethodInfo& method) {
+  return std::ranges::any_of(body.dont_inline, [&](const std::string& name) {
+    return names_method(name, method.full_name());
+  });
+}
+
+bool would_inline(const MethodInfo& method, bool inlines_much) {
+  return method.code_bytes <= (inlines_much ? kHotMethodBytes : kSmallMethodBytes);
+}
+
+bool compile_at(Vm& vm, const VmMethod& method, const MethodInfo& info, Tier tier,
+                Variant variant) {
+  if (tier != Tier::kOsr) return vm.compile(method, tier);
+  const std::vector<int>& starts = variant == Variant::kSweep ? info.sweep_bcis : info.bcis;
+  bool any = false;
+  for (const int head : info.loop_heads) any |= vm.compile_loop(method, starts[head]);
+  return any;
+}
+
 CompiledBody::CompiledBody(Trial& trial, const Survey& survey)
-    : trial_(trial), vm_(trial.vm()), tier_(trial.request().tier) {
+    : trial_(trial),
+      vm_(trial.vm()),
+      tier_(trial.tier()),
+      spec_(spec_of(trial.experiment().trigger)) {
   if (tier_ == Tier::kInterpreter) return;
   choose_members(survey);
   for (const Member& member : members_) {
-    if (is_named_in(trial_.request().dont_inline, *member.info)) {
+    if (must_not_inline(trial_.body(), *member.info)) {
       vm_.set_inlining(member.method, Inlining::kNever);
     }
   }
   if (tier_ != Tier::kBaseline) warm_up(survey);
   trial_.begin_step(Phase::kCompiling);
-  if (trial_.subject().variant() == Variant::kSweep) set_inlining();
+  if (trial_.classes().variant() == Variant::kSweep) set_inlining();
   // Only an interpreted frame can enter OSR code.
   if (tier_ == Tier::kOsr) {
     for (const Member& member : members_) vm_.discard_code(member.method);
@@ -50,30 +67,29 @@ CompiledBody::CompiledBody(Trial& trial, const Survey& survey)
 }
 
 void CompiledBody::choose_members(const Survey& survey) {
-  const Request& request = trial_.request();
   const CaseIndex& index = trial_.index();
-  const Entry& entry = request.entry;
+  const Entry& entry = trial_.entry();
   // A compiler does not inline a method that already has much code, so callers come first.
   std::map<const MethodInfo*, size_t> ranks;
-  ranks[index.find(index.manifest().entry_class + '.' + entry.name + entry.descriptor)] = 0;
+  ranks[index.find(entry)] = 0;
   for (const MethodInfo* method : survey.own_methods) ranks.try_emplace(method, ranks.size());
 
-  for (const auto& [info, id] : trial_.subject().loaded_methods()) {
+  for (const auto& [info, id] : trial_.classes().loaded_methods()) {
     if (index.is_caller(*info)) {
       const bool is_ours = info->name == entry.name && info->descriptor == entry.caller_descriptor;
-      if (!is_ours || request.trigger != Trigger::kAround) continue;
+      if (!is_ours || spec_.sites != TriggerSpec::Sites::kEntry) continue;
     } else if (!ranks.contains(info) && (survey.is_complete || info->in_library)) {
       continue;
     }
     ranks.try_emplace(info, ranks.size());
-    if (auto method = compilable_method(vm_.env(), id))
+    if (auto method = compilable_method(current_env(), id))
       members_.push_back({info, *std::move(method)});
   }
   std::ranges::sort(members_, {}, [&](const Member& member) { return ranks[member.info]; });
 }
 
 void CompiledBody::warm_up(const Survey& survey) {
-  const Request& request = trial_.request();
+  const std::optional<int>& asked_calls = trial_.body().warmup_calls;
   for (size_t i = 0; i < std::min(survey.library_methods.size(), kMostLibraryMethods); ++i) {
     trial_.begin_step(Phase::kCompiling);
     trial_.driver().profile_library_method(survey.library_methods[i]);
@@ -83,13 +99,13 @@ void CompiledBody::warm_up(const Survey& survey) {
     vm_.start_profiling(member.method, tier_);
   }
 
-  const bool is_trap = request.trigger == Trigger::kTrap;
+  const bool is_trap = spec_.proof == TriggerSpec::Proof::kTrap;
   const Stopwatch work = Stopwatch::of_cpu();
   const Stopwatch wall;
-  for (int64_t call = 0; call < request.warmup_calls.value_or(kWarmupCalls); ++call) {
+  for (int64_t call = 0; call < asked_calls.value_or(kWarmupCalls); ++call) {
     call_for_profile(call, Phase::kWarmUp);
     const bool is_slow = wall.seconds() > kQuickWarmupSeconds;
-    if (request.warmup_calls || !is_slow) continue;
+    if (asked_calls || !is_slow) continue;
     // A trap needs a profile that the compiler trusts, so that is worth more time.
     const double seconds = work.seconds() / (is_trap ? 10 : 1);
     if (call >= kWarmupCallsOfSlowBody && seconds > kQuickWarmupSeconds) break;
@@ -100,11 +116,10 @@ void CompiledBody::warm_up(const Survey& survey) {
 
 // A trap needs a profile without the check's arguments. Other runs need one with them.
 void CompiledBody::call_for_profile(int64_t number, Phase phase) {
-  const Request& request = trial_.request();
-  const size_t choices = request.warmups.size() + (request.trigger == Trigger::kTrap ? 0 : 1);
-  const size_t choice = (number + choices - 1) % choices;
-  choice < request.warmups.size() ? trial_.call_with(request.warmups[choice], phase)
-                                  : trial_.call(phase);
+  const int warmups = trial_.body().warmup_count();
+  const auto choice =
+      static_cast<int>(number % (warmups + (spec_.warms_up_with_own_arguments ? 1 : 0)));
+  trial_.call(phase, choice > 0 || spec_.warms_up_with_own_arguments ? choice : warmups);
 }
 
 // Hooks make every method look big, so inlining goes by the sizes without them.
@@ -113,8 +128,7 @@ void CompiledBody::set_inlining() {
   for (const Member& member : members_) body_bytes += member.info->code_bytes;
   const bool inlines_much = tier_ != Tier::kBaseline && body_bytes <= kSmallBodyBytes;
   for (const Member& member : members_) {
-    if (member.info->code_bytes <= (inlines_much ? kHotMethodBytes : kSmallMethodBytes) &&
-        !is_named_in(trial_.request().dont_inline, *member.info)) {
+    if (would_inline(*member.info, inlines_much) && !must_not_inline(trial_.body(), *member.info)) {
       vm_.set_inlining(member.method, Inlining::kAlways);
     }
   }
@@ -122,12 +136,7 @@ void CompiledBody::set_inlining() {
 
 bool CompiledBody::compile(const Member& member) {
   trial_.begin_step(Phase::kCompiling);
-  if (tier_ != Tier::kOsr) return vm_.compile(member.method, tier_);
-  const MethodInfo& info = *member.info;
-  const auto& starts = trial_.subject().variant() == Variant::kSweep ? info.sweep_bcis : info.bcis;
-  bool any = false;
-  for (const int head : info.loop_heads) any |= vm_.compile_loop(member.method, starts[head]);
-  return any;
+  return compile_at(vm_, member.method, *member.info, tier_, trial_.classes().variant());
 }
 
 void CompiledBody::restore() {
@@ -160,23 +169,21 @@ bool CompiledBody::is_compiled(const MethodInfo& method) const {
 }
 
 void CompiledBody::require_compiled() {
-  const Request& request = trial_.request();
   const auto counts = [&](const Member& member) {
     return member.is_compiled && !trial_.index().is_caller(*member.info);
   };
   // A check names the method to test. A program has many, and compilers may decline some.
-  const bool any_will_do = request.is_program || tier_ == Tier::kOsr;
+  const bool any_will_do = trial_.body().is_program || tier_ == Tier::kOsr;
   if (any_will_do ? std::ranges::any_of(members_, counts)
                   : !members_.empty() && counts(members_.front())) {
     return;
   }
-  if (tier_ == Tier::kOsr && !request.must_prove) {
-    trial_.give_up(&Observation::unsupported, "the body runs no loop that the VM compiles for OSR");
+  if (tier_ == Tier::kOsr && !trial_.experiment().must_prove) {
+    trial_.give_up(Reason::kNoOsrFrame, "the body runs no loop that the VM compiles for OSR");
   }
-  trial_.give_up(
-      &Observation::not_compiled,
-      fmt::format("the VM did not compile {}.{} at the {} tier",
-                  trial_.index().manifest().entry_class, request.entry.name, name_of(tier_)));
+  trial_.give_up(Reason::kNotCompiled, fmt::format("the VM did not compile {}.{} at the {} tier",
+                                                   trial_.index().manifest().entry_class,
+                                                   trial_.entry().name, name_of(tier_)));
 }
 
 // Code that traps never reaches the trigger compiled. The VM learns from each trap, so it is
@@ -184,7 +191,7 @@ void CompiledBody::require_compiled() {
 void CompiledBody::settle() {
   for (int round = 0; round < kSettlingRounds; ++round) {
     vm_.take_evidence();
-    call_for_profile(trial_.request().trigger == Trigger::kTrap ? round : 0, Phase::kCompiled);
+    call_for_profile(spec_.warms_up_with_own_arguments ? 0 : round, Phase::kCompiled);
     const std::vector<OwnDeopt> traps = trial_.take_spontaneous_deopts();
     for (const Member& member : members_) {
       if (std::ranges::count(traps, member.info, &OwnDeopt::compiled_method) > 0) {

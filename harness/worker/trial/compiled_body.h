@@ -1,8 +1,16 @@
 #pragma once
 
+#include "harness/model/trigger_spec.h"
 #include "harness/worker/trial/trial.h"
 
 namespace deoptcheck {
+
+// By the case's "dontInline".
+bool must_not_inline(const Body& body, const MethodInfo& method);
+// By its size without hooks.
+bool would_inline(const MethodInfo& method, bool inlines_much);
+// For OSR, each of its loops. False if the VM declines.
+bool compile_at(Vm& vm, const VmMethod& method, const MethodInfo& info, Tier tier, Variant variant);
 
 // The methods of the loaded case that the check runs, brought to the run's tier and kept there.
 class CompiledBody {
@@ -35,6 +43,7 @@ class CompiledBody {
   Trial& trial_;
   Vm& vm_;
   Tier tier_;
+  const TriggerSpec& spec_;
   std::vector<Member> members_;
 };
 

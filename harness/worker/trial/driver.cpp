@@ -21,9 +21,13 @@ void JNICALL visit_armed_site(JNIEnv* env, jclass hooks) {
   }
 }
 
-void JNICALL open_field(JNIEnv* env, jclass /*statics*/, jobject field) {
-  if (auto* checks_off = env->GetFieldID(env->GetObjectClass(field), "override", "Z")) {
-    env->SetBooleanField(field, checks_off, JNI_TRUE);
+Driver::VisitListener& visit_listener = *new Driver::VisitListener;
+
+void JNICALL report_visit(JNIEnv* /*env*/, jclass /*hooks*/, jint site, jboolean is_due) {
+  try {
+    if (visit_listener) visit_listener(site, is_due == JNI_TRUE);
+  } catch (const VmError&) {
+    // The stack or the heap is all but full, so this visit proves nothing.
   }
 }
 
@@ -39,7 +43,7 @@ bool is_plumbing(const std::string& class_name) {
 }  // namespace
 
 Tier quickest_tier(const Vm& vm) {
-  return vm.why_not(Tier::kBaseline).empty() ? Tier::kBaseline : Tier::kOptimized;
+  return vm.lack(Tier::kBaseline) ? Tier::kOptimized : Tier::kBaseline;
 }
 
 shim::TraceRequest trace_of(size_t records) {
@@ -51,26 +55,22 @@ shim::TraceRequest trace_of(size_t records) {
           .drops_results = true};
 }
 
-Driver::Driver(Vm& vm, Progress& progress, StdoutCapture& output)
+Driver::Driver(Vm& vm, Launch launch, Progress& progress, Surroundings& surroundings)
     : vm_(vm),
-      env_(vm.env()),
+      launch_(std::move(launch)),
       progress_(progress),
-      output_(output),
-      hooks_(env_, "deoptcheck/driver/Hooks"),
-      statics_(env_, "deoptcheck/driver/Statics"),
-      program_(env_, "deoptcheck/driver/Program"),
-      probes_(env_, "deoptcheck/driver/Probes"),
+      surroundings_(surroundings),
+      hooks_(current_env(), "deoptcheck/driver/Hooks"),
+      probes_(current_env(), "deoptcheck/driver/Probes"),
       armed_site_(hooks_.static_field("armedSite", "I")),
       visits_(hooks_.static_field("visits", "[I")),
-      any_saved_(statics_.static_field("anySaved", "Z")),
-      restore_(statics_.static_method("restore", "()V")),
-      trace_probe_(probes_.static_method("returning", "()I")),
-      control_(compilable_method(env_, probes_.static_method("recovered", "()V")).value()),
-      hook_(compilable_method(env_, hooks_.static_method("at", "(I)V")).value()) {
+      trace_probe_(probes_.static_method("returning", "()I")) {
+  if (!launch_.has_agent) return;
+  control_ = compilable_method(current_env(), probes_.static_method("recovered", "()V")).value();
+  hook_ = compilable_method(current_env(), hooks_.static_method("at", "(I)V")).value();
   armed.field = armed_site_;
   hooks_.register_native("visitArmedSite", "()V", reinterpret_cast<void*>(visit_armed_site));
-  statics_.register_native("open", "(Ljava/lang/reflect/Field;)V",
-                           reinterpret_cast<void*>(open_field));
+  hooks_.register_native("reportVisit", "(IZ)V", reinterpret_cast<void*>(report_visit));
   vm.set_inlining(hook_, Inlining::kNever);
   // So that the compiler finds the call of the hook resolved.
   call_control_method();
@@ -80,26 +80,57 @@ void Driver::arm(int site, int64_t visit, const shim::TraceRequest& trace) {
   last_armed_site_ = site;
   armed.trace = trace;
   armed.visits_left = visit;
-  env_->SetStaticIntField(hooks_.get(), armed_site_, site);
+  current_env()->SetStaticIntField(hooks_.get(), armed_site_, site);
 }
 
-void Driver::disarm() { env_->SetStaticIntField(hooks_.get(), armed_site_, kNoSite); }
+void Driver::disarm() { current_env()->SetStaticIntField(hooks_.get(), armed_site_, kNoSite); }
+
+void Driver::start_tracing_at(int site, const shim::TraceRequest& trace) {
+  last_armed_site_ = site;
+  tracer().start_tracing(current_env(), trace);
+}
 
 void Driver::begin_census(int site_count) {
-  const LocalFrame frame(env_);
-  jintArray visits = env_->NewIntArray(site_count);
-  check_java(env_, "counting visits");
-  env_->SetStaticObjectField(hooks_.get(), visits_, visits);
+  JNIEnv* env = current_env();
+  const LocalFrame frame(env);
+  jintArray visits = env->NewIntArray(site_count);
+  check_java(env, "counting visits");
+  env->SetStaticObjectField(hooks_.get(), visits_, visits);
 }
 
 std::vector<jint> Driver::end_census() {
-  const LocalFrame frame(env_);
-  auto* array = static_cast<jintArray>(env_->GetStaticObjectField(hooks_.get(), visits_));
+  JNIEnv* env = current_env();
+  const LocalFrame frame(env);
+  auto* array = static_cast<jintArray>(env->GetStaticObjectField(hooks_.get(), visits_));
   if (array == nullptr) return {};
-  env_->SetStaticObjectField(hooks_.get(), visits_, nullptr);
-  std::vector<jint> visits(env_->GetArrayLength(array));
-  env_->GetIntArrayRegion(array, 0, static_cast<jsize>(visits.size()), visits.data());
+  env->SetStaticObjectField(hooks_.get(), visits_, nullptr);
+  std::vector<jint> visits(env->GetArrayLength(array));
+  env->GetIntArrayRegion(array, 0, static_cast<jsize>(visits.size()), visits.data());
   return visits;
+}
+
+void Driver::set_visit_listener(VisitListener listener) { visit_listener = std::move(listener); }
+
+void Driver::make_due(int site, int32_t visits_from_now) {
+  JNIEnv* env = current_env();
+  auto* array = static_cast<jintArray>(env->GetStaticObjectField(hooks_.get(), visits_));
+  const jint count = -visits_from_now;
+  env->SetIntArrayRegion(array, site, 1, &count);
+  env->DeleteLocalRef(array);
+}
+
+int32_t Driver::visits_past_due(int site) const {
+  JNIEnv* env = current_env();
+  auto* array = static_cast<jintArray>(env->GetStaticObjectField(hooks_.get(), visits_));
+  jint count = 0;
+  env->GetIntArrayRegion(array, site, 1, &count);
+  env->DeleteLocalRef(array);
+  return count;
+}
+
+void Driver::report_each_visit(bool reports) {
+  current_env()->SetStaticBooleanField(hooks_.get(), hooks_.static_field("reportsEachVisit", "Z"),
+                                       reports ? JNI_TRUE : JNI_FALSE);
 }
 
 void Driver::set_hook_compiled(bool compiled) {
@@ -108,51 +139,20 @@ void Driver::set_hook_compiled(bool compiled) {
   if (!vm_.is_compiled(hook_, tier)) vm_.compile(hook_, tier);
 }
 
-void Driver::restore_statics() {
-  if (env_->GetStaticBooleanField(statics_.get(), any_saved_) == JNI_FALSE) return;
-  env_->CallStaticVoidMethod(statics_.get(), restore_);
-  check_java(env_, "restoring static fields");
-}
-
-void Driver::begin_program() {
-  output_.take();
-  env_->CallStaticVoidMethod(program_.get(), program_.static_method("begin", "()V"));
-  check_java(env_, "starting the program");
-}
-
-std::optional<int> Driver::end_program() {
-  env_->CallStaticVoidMethod(program_.get(), program_.static_method("end", "()V"));
-  check_java(env_, "ending the program");
-  if (env_->GetStaticBooleanField(program_.get(), program_.static_field("waitsForMain", "Z")) !=
-      0) {
-    throw CaseUnsupported("the program waits for its main thread to end, which here it never does");
-  }
-  if (env_->GetStaticBooleanField(program_.get(), program_.static_field("exited", "Z")) == 0) {
-    return std::nullopt;
-  }
-  return env_->GetStaticIntField(program_.get(), program_.static_field("exitStatus", "I"));
-}
-
-int Driver::other_threads() {
-  const jint count =
-      env_->CallStaticIntMethod(program_.get(), program_.static_method("otherThreads", "()I"));
-  return take_exception(env_) != nullptr ? 1 : count;
-}
-
 bool Driver::call_trace_probe(JNIEnv* env) const {
   env->CallStaticIntMethod(probes_.get(), trace_probe_);
   return take_exception(env) == nullptr;
 }
 
 void Driver::call_control_method() {
-  env_->CallStaticVoidMethod(probes_.get(), control_.id);
-  check_java(env_, "calling the control method");
+  current_env()->CallStaticVoidMethod(probes_.get(), control_.id);
+  check_java(current_env(), "calling the control method");
 }
 
 void Driver::profile_library_method(jmethodID method) {
   if (method == nullptr || !profiled_.insert(method).second) return;
-  if (is_plumbing(tracer().trace_method(env_, method).class_name)) return;
-  if (const auto found = compilable_method(env_, method)) {
+  if (is_plumbing(tracer().trace_method(current_env(), method).class_name)) return;
+  if (const auto found = compilable_method(current_env(), method)) {
     vm_.start_profiling(*found, Tier::kOptimized);
   }
 }

@@ -3,46 +3,44 @@
 #include <set>
 
 #include "harness/worker/trial/progress.h"
-#include "harness/worker/trial/stdout_capture.h"
-#include "harness/worker/vm/vm.h"
+#include "harness/worker/trial/surroundings.h"
 #include "jni/tracing/tracing.h"
 
 namespace deoptcheck {
 
-// The case needs something that the harness cannot give it.
-class CaseUnsupported : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
-// The harness's own Java classes in the VM. There is one, for as long as the process lives.
+// The harness's hooks and probes in the VM. There is one, for as long as the process lives.
 class Driver {
  public:
-  Driver(Vm& vm, Progress& progress, StdoutCapture& output);
+  Driver(Vm& vm, Launch launch, Progress& progress, Surroundings& surroundings);
 
   Vm& vm() const { return vm_; }
+  const Launch& launch() const { return launch_; }
   Progress& progress() const { return progress_; }
-  StdoutCapture& output() const { return output_; }
+  Surroundings& surroundings() const { return surroundings_; }
 
   // Starts tracing at that visit of the site, counted from 1, on whichever thread makes it.
   void arm(int site, int64_t visit, const shim::TraceRequest& trace);
   void disarm();
+  // Starts it now, on a thread that stands at the site.
+  void start_tracing_at(int site, const shim::TraceRequest& trace);
   int last_armed_site() const { return last_armed_site_; }
+
   void begin_census(int site_count);
   std::vector<jint> end_census();
+
+  // During a census, it hears of each visit that is due, on the thread that makes it.
+  using VisitListener = std::function<void(int site, bool is_due)>;
+  void set_visit_listener(VisitListener listener);
+  void make_due(int site, int32_t visits_from_now);
+  // Below 0 until it is due.
+  int32_t visits_past_due(int site) const;
+  // Lets the listener hear of the other visits too.
+  void report_each_visit(bool reports);
 
   // A compiled hook is quicker to pass, but is one more frame for each toggle to deoptimize.
   void set_hook_compiled(bool compiled);
 
-  void restore_statics();
-  void begin_program();
-  // Waits for the program's threads. Gives the status if it called System.exit. Throws
-  // CaseUnsupported.
-  std::optional<int> end_program();
-  // Those that the case has left behind.
-  int other_threads();
-
-  // False if the thread has no stack left for it. Any attached thread may call it.
+  // False if the thread has no stack left for it.
   bool call_trace_probe(JNIEnv* env) const;
   const VmMethod& control_method() const { return control_; }
   void call_control_method();
@@ -52,20 +50,19 @@ class Driver {
 
   // The trace that a red run keeps.
   std::optional<shim::Recording> last_trace;
+  std::function<void(int status)> on_halt;
+  // Of a program that has run to the end of its VM. It counts only if the VM then exits in order.
+  std::optional<Observation> last_words;
 
  private:
   Vm& vm_;
-  JNIEnv* env_;
+  Launch launch_;
   Progress& progress_;
-  StdoutCapture& output_;
+  Surroundings& surroundings_;
   JavaClass hooks_;
-  JavaClass statics_;
-  JavaClass program_;
   JavaClass probes_;
   jfieldID armed_site_;
   jfieldID visits_;
-  jfieldID any_saved_;
-  jmethodID restore_;
   jmethodID trace_probe_;
   VmMethod control_;
   VmMethod hook_;

@@ -1,48 +1,35 @@
 #pragma once
 
-#include "harness/worker/trial/case_index.h"
-#include "harness/worker/trial/driver.h"
+#include "harness/worker/trial/case_classes.h"
+#include "harness/worker/trial/observers/observer.h"
 
 namespace deoptcheck {
 
-// A case's classes, in a class loader of their own.
+// A case's classes, to be called many times.
 class Subject {
  public:
   // With no live sites, all hooks stay.
-  Subject(Driver& driver, const Request& request, const CaseIndex& index, Variant variant,
+  Subject(Driver& driver, const Body& body, const CaseIndex& index, Variant variant,
           const std::vector<int>& live_sites);
-  ~Subject();
-  Subject(const Subject&) = delete;
-  Subject& operator=(const Subject&) = delete;
 
-  Variant variant() const { return variant_; }
+  const CaseClasses& classes() const { return classes_; }
 
   // `on_return` comes as soon as the body has ended, before any Java code of the harness runs.
-  SeenOutcome call(const std::vector<Value>& args, const std::function<void()>& on_return);
-
-  // The case's methods in the classes that have been linked.
-  std::vector<std::pair<const MethodInfo*, jmethodID>> loaded_methods() const;
+  // Throws CaseUnsupported.
+  SeenOutcome call(int arguments, bool may_be_quiet, const std::function<void()>& on_return);
 
  private:
-  void find_target();
-  void describe_exception(jthrowable thrown, SeenOutcome& seen);
+  void find_target(JNIEnv* env);
+  void end_program(const Call& call) const;
 
-  Driver& driver_;
-  JNIEnv* env_;
-  const Request& request_;
-  const CaseIndex& index_;
-  Variant variant_;
+  Scene scene_;
+  CaseClasses classes_;
+  std::vector<std::unique_ptr<Observer>> observers_;
   Signature signature_;
-  JavaClass loader_class_;
-  GlobalRef loader_;
   GlobalRef holder_;
   jmethodID target_ = nullptr;
-  bool was_called_ = false;
-  // Spelling a result out costs more than most calls, and it is nearly always the same.
-  std::optional<Value> last_result_;
-  std::string last_text_;
-  GlobalRef last_exception_class_;
-  SeenOutcome last_exception_;
+  std::set<int> called_with_;
+  bool was_quiet_ = false;
 };
 
 }  // namespace deoptcheck

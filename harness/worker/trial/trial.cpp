@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "harness/model/trigger_spec.h"
+
 namespace deoptcheck {
 namespace {
 
@@ -24,47 +26,80 @@ OwnDeopt& spontaneous(OwnDeopt& own) {
   return own;
 }
 
+const Experiment& experiment_in(const Request& request) {
+  static const Experiment none;
+  const auto* asked = std::get_if<Experiment>(&request.task);
+  return asked != nullptr ? *asked : none;
+}
+
+bool are_silent(const Answers& answers) {
+  return std::ranges::all_of(answers, [](const auto& entry) {
+    return std::ranges::all_of(entry.second.outcomes, [](const Outcome& outcome) {
+      return outcome[Channel::kStdout].empty() && outcome[Channel::kStderr].empty();
+    });
+  });
+}
+
+// An object that the next collection will take.
+jweak make_garbage(JNIEnv* env) {
+  const LocalFrame frame(env);
+  return env->NewWeakGlobalRef(env->NewIntArray(0));
+}
+
 }  // namespace
 
 Trial::Trial(Driver& driver, const Request& request, const CaseIndex& index)
     : driver_(driver),
       request_(request),
+      experiment_(experiment_in(request)),
       index_(index),
       witness_(driver, index),
-      random_(request.seed, fmt::format("{} {} {}", request.entry.name, name_of(request.tier),
-                                        name_of(request.trigger))) {
-  sampling_hold_ = std::chrono::microseconds(3 * request.sample_interval_micros);
+      random_(request.seed,
+              fmt::format("{} {} {}", entry().name, name_of(tier()), name_of(experiment_.trigger))),
+      expects_silence_(are_silent(experiment_.answers)),
+      garbage_(make_garbage(current_env())),
+      sampling_hold_(3 * body().sample_interval_micros) {
   observation_.log_has_gaps = !vm().can().logs_every_deoptimization;
-  observation_.pace_seconds = request.pace_seconds;
+  observation_.pace_seconds = request.pace.reference_seconds;
+  vm().has_filled_heap();
+}
+
+Trial::~Trial() { current_env()->DeleteWeakGlobalRef(garbage_); }
+
+Observation Trial::finish() {
+  observation_.collected_garbage = current_env()->IsSameObject(garbage_, nullptr) == JNI_TRUE;
+  observation_.filled_heap = vm().has_filled_heap();
+  observation_.salt = vm().salt();
+  driver_.last_trace = witness_.take_recording();
+  return std::move(observation_);
 }
 
 void Trial::load(Variant variant, const std::vector<int>& live_sites) {
   begin_step(Phase::kLoading);
   subject_.reset();
-  subject_.emplace(driver_, request_, index_, variant, live_sites);
+  subject_.emplace(driver_, body(), index_, variant, live_sites);
+  ++loads_;
   witness_.set_brief({.variant = variant});
   // Hooks are calls, and the survey has not counted them.
-  trace_may_overflow_ |= variant == Variant::kSweep && request_.entry.has_loop;
+  trace_may_overflow_ |= variant == Variant::kSweep && entry().has_loop;
 }
 
 void Trial::begin_step(Phase phase, const std::string& site) {
   position_.phase = phase;
   position_.site = site;
-  // A trap's warm-up has other arguments, so only the reference knows the pace of its call.
-  const bool knows_checked_call = request_.trigger != Trigger::kTrap || request_.pace_seconds > 0;
-  const bool pace_is_known = phase == Phase::kCompiled || phase == Phase::kRecovering ||
-                             (phase == Phase::kTriggered && knows_checked_call);
+  const bool pace_is_known =
+      !experiment_.answers.empty() &&
+      (phase == Phase::kCompiled || phase == Phase::kTriggered || phase == Phase::kRecovering);
   const double usual = std::max(kLeastStallSeconds, kStallFactor * observation_.pace_seconds);
-  driver_.progress().begin(
-      position_, pace_is_known ? std::min(usual, request_.stall_seconds) : request_.stall_seconds);
+  const double most = request_.pace.stall_seconds;
+  driver_.progress().begin(position_, pace_is_known ? std::min(usual, most) : most);
 }
 
-SeenOutcome Trial::invoke(const std::vector<Value>& args, Phase phase, const std::string& site,
-                          bool stops_tracing) {
+SeenOutcome Trial::invoke(int arguments, Phase phase, const std::string& site, bool stops_tracing) {
   ++position_.call;
   begin_step(phase, site);
   const Stopwatch stopwatch;
-  SeenOutcome seen = subject_->call(args, [&] {
+  SeenOutcome seen = subject_->call(arguments, expects_silence_ && phase == Phase::kWarmUp, [&] {
     if (!stops_tracing) return;
     driver_.disarm();
     mode_at_return_ = static_cast<int>(tracer().tracing_mode());
@@ -73,51 +108,50 @@ SeenOutcome Trial::invoke(const std::vector<Value>& args, Phase phase, const std
   last_call_seconds_ = stopwatch.seconds();
   if (position_.call == 1) observation_.first_call_seconds = last_call_seconds_;
   // A first call mostly loads classes.
-  if (!seen.is_first_call || request_.is_program) {
+  if (!seen.occasion.is_first || body().is_program) {
     observation_.pace_seconds = std::max(observation_.pace_seconds, last_call_seconds_);
   }
   seen.position = position_;
   return seen;
 }
 
+bool Trial::is_right(const SeenOutcome& seen) const {
+  return fits(experiment_.answers, seen.occasion, seen.outcome);
+}
+
+void Trial::note(SeenOutcome seen) {
+  seen.load = loads_ > 1 ? 1 : 0;
+  const auto [noted, is_first] =
+      noted_.try_emplace({seen.occasion, seen.load}, seen.outcome, Mask());
+  auto& [sample, unstable] = noted->second;
+  if (is_first || widen(unstable, sample, seen.outcome))
+    observation_.outcomes.push_back(std::move(seen));
+}
+
 void Trial::compare(SeenOutcome seen, const std::vector<OwnDeopt>& deopts) {
-  const Entry& entry = request_.entry;
-  const bool does_not_load = seen.is_linkage_error && seen.is_first_call;
-  const bool needs_tracing = entry.reads_mode && !entry.starts_tracing && !request_.unmodified;
-  if (needs_tracing && seen.position.phase != Phase::kTriggered && !does_not_load) return;
+  const bool does_not_load = seen.is_linkage_error && seen.occasion.is_first;
+  if (needs_tracing(entry()) && seen.position.phase != Phase::kTriggered && !does_not_load) return;
+  ++observation_.compared_calls;
+  if (std::holds_alternative<Rehearsal>(request_.task)) return note(std::move(seen));
+  if (is_right(seen)) return;
 
-  // Only a program's first call may rightly differ from its later ones.
-  const auto is_peer = [&](const SeenOutcome& other) {
-    return !request_.is_program || other.is_first_call == seen.is_first_call;
-  };
-  std::vector<SeenOutcome>& outcomes = observation_.outcomes;
-  const auto peer = std::ranges::find_if(outcomes, is_peer);
-  const bool has_peer = peer != outcomes.end();
-  if (has_peer && peer->outcome == seen.outcome) return;
-  for (const OwnDeopt& own : deopts) seen.deopts.push_back(own.deopt);
-  outcomes.push_back(std::move(seen));
-  if (has_peer) throw TrialOver();
+  const bool may_have_trapped = seen.position.phase == Phase::kCompiled;
+  for (const OwnDeopt& own : may_have_trapped ? take_spontaneous_deopts() : deopts)
+    seen.deopts.push_back(own.deopt);
+  observation_.outcomes.push_back(std::move(seen));
+  throw TrialOver();
 }
 
-void Trial::call(Phase phase) {
-  SeenOutcome seen = invoke(request_.args, phase, "", true);
-  const bool may_have_trapped = phase == Phase::kCompiled && !observation_.outcomes.empty() &&
-                                seen.outcome != observation_.outcomes.back().outcome;
-  compare(std::move(seen), may_have_trapped ? take_spontaneous_deopts() : std::vector<OwnDeopt>());
-}
+void Trial::call(Phase phase, int arguments) { compare(invoke(arguments, phase, "", true), {}); }
 
-void Trial::call_with(const std::vector<Value>& args, Phase phase) {
-  invoke(args, phase, "", true);
-}
-
-Survey Trial::survey(const std::vector<Value>* args) {
+Survey Trial::survey(int arguments) {
   // A trace around a body that starts its own would change what the body does.
-  if (!request_.entry.starts_tracing) driver_.arm(kCallerSite, 1, trace_of(kSurveyRecords));
-  args != nullptr ? call_with(*args, Phase::kInterpreted) : call(Phase::kInterpreted);
+  if (!entry().starts_tracing) driver_.arm(kCallerSite, 1, trace_of(kSurveyRecords));
+  call(Phase::kInterpreted, arguments);
   const std::optional<shim::Recording> recording = witness_.take_recording();
 
   Survey survey;
-  if (recording && !request_.entry.starts_tracing) {
+  if (recording && !entry().starts_tracing) {
     survey.is_complete = !recording->summary.overflowed;
     survey.records = recording->records.size();
     for (const profile::TraceMethod* method : recording->summary.methods) {
@@ -132,52 +166,54 @@ Survey Trial::survey(const std::vector<Value>* args) {
   return survey;
 }
 
+shim::TraceRequest Trial::firing_trace() const {
+  shim::TraceRequest trace = trace_of(experiment_.lists_calls ? kListedRecords : kFiringRecords);
+  trace.sample_interval_micros = body().sample_interval_micros;
+  return trace;
+}
+
+Witness::Brief Trial::firing_brief() const {
+  return {.watching = true,
+          .recheck = trace_may_overflow_,
+          .variant = witness_.brief().variant,
+          .sampling_hold = sampling_hold_,
+          .lists_calls = experiment_.lists_calls};
+}
+
 Testimony Trial::fire(std::optional<int> site, int64_t visit) {
-  const Variant variant = subject_->variant();
+  const Variant variant = classes().variant();
   witness_.take_testimony();
-  witness_.set_brief({.watching = true,
-                      .recheck = trace_may_overflow_,
-                      .variant = variant,
-                      .sampling_hold = sampling_hold_,
-                      .lists_calls = request_.lists_calls});
+  witness_.set_brief(firing_brief());
   const int mode_before = static_cast<int>(tracer().tracing_mode());
-  shim::TraceRequest trace = trace_of(request_.lists_calls ? kListedRecords : kFiringRecords);
-  trace.sample_interval_micros = request_.sample_interval_micros;
-  if (site) driver_.arm(*site, visit, trace);
-  SeenOutcome seen =
-      invoke(request_.args, request_.unmodified ? Phase::kUnmodified : Phase::kTriggered,
-             site ? index_.describe_site(*site) : "", true);
+  if (site) driver_.arm(*site, visit, firing_trace());
+  SeenOutcome seen = invoke(0, Phase::kTriggered, site ? index_.describe_site(*site) : "", true);
   witness_.set_brief({.variant = variant});
 
   Testimony testimony = witness_.take_testimony();
   if (!testimony.modes.empty()) {
     testimony.modes.front().before = mode_before;
     // The harness stops a check's trace, as ART's controller would. A program must stop its own.
-    if (!site && request_.is_program) testimony.modes.back().after = mode_at_return_;
+    if (!site && body().is_program) testimony.modes.back().after = mode_at_return_;
   }
   record(testimony);
-  if (testimony.traces > 0 || !request_.entry.reads_mode || request_.entry.starts_tracing) {
+  if (testimony.traces > 0 || !needs_tracing(entry())) {
     compare(std::move(seen), testimony.proven.empty() ? testimony.before_start : testimony.proven);
   }
   if (!observation_.trace_problem.empty()) throw TrialOver();
   if (testimony.took_no_sample && site) {
     sampling_hold_ *= 4;
     if (sampling_hold_ < kLongestSamplingHold) return fire(site, visit);
-    give_up(&Observation::trace_problem,
-            "Not sampling. The trace has no sample of a waiting thread.");
+    reject_trace("Not sampling. The trace has no sample of a waiting thread.");
   }
   const bool needed_recheck = testimony.overflowed && !std::exchange(trace_may_overflow_, true);
   return needed_recheck && testimony.proven.empty() ? fire(site, visit) : testimony;
 }
 
 Testimony Trial::call_amid_toggles() {
-  SeenOutcome seen = invoke(
-      request_.args, request_.unmodified ? Phase::kUnmodified : Phase::kTriggered, "", false);
-  const bool is_new =
-      observation_.outcomes.empty() ||
-      std::ranges::count(observation_.outcomes, seen.outcome, &SeenOutcome::outcome) == 0;
+  SeenOutcome seen = invoke(0, Phase::kTriggered, "", false);
+  const bool is_wrong = !is_right(seen);
   // The toggle that caused it may not have been weighed yet.
-  while (is_new && tracer().tracing_mode() != shim::TracingMode::kOff) std::this_thread::yield();
+  while (is_wrong && tracer().tracing_mode() != shim::TracingMode::kOff) std::this_thread::yield();
   Testimony testimony = witness_.take_testimony();
   record(testimony);
   compare(std::move(seen), testimony.proven);
@@ -187,7 +223,7 @@ Testimony Trial::call_amid_toggles() {
 
 void Trial::call_expecting_traps() {
   vm().take_evidence();
-  SeenOutcome seen = invoke(request_.args, Phase::kTriggered, "", true);
+  SeenOutcome seen = invoke(0, Phase::kTriggered, "", true);
   const std::vector<OwnDeopt> traps = take_spontaneous_deopts();
   for (const OwnDeopt& own : traps) record(own.deopt);
   compare(std::move(seen), traps);
@@ -196,9 +232,9 @@ void Trial::call_expecting_traps() {
 std::vector<OwnDeopt> Trial::take_spontaneous_deopts() {
   std::vector<OwnDeopt> all;
   for (const DeoptRecord& record : vm().take_evidence()) {
-    std::optional<OwnDeopt> own = index_.own_deopt(record, subject_->variant());
+    std::optional<OwnDeopt> own = index_.own_deopt(record, witness_.brief().variant);
     if (!own) continue;
-    if (own->deopt.reason.empty() && request_.entry.starts_tracing) continue;
+    if (own->deopt.reason.empty() && entry().starts_tracing) continue;
     all.push_back(spontaneous(*own));
   }
   return all;
@@ -211,7 +247,8 @@ void Trial::record(const Testimony& testimony) {
     if (std::ranges::count(seen.modes, modes) == 0) seen.modes.push_back(modes);
   }
   for (const OwnDeopt& own : testimony.proven) record(own.deopt);
-  if (request_.trigger == Trigger::kInside && testimony.proven.empty()) {
+  if (spec_of(experiment_.trigger).proof == TriggerSpec::Proof::kToldFrameOrTrap &&
+      testimony.proven.empty()) {
     for (OwnDeopt own : testimony.before_start) record(spontaneous(own).deopt);
   }
   seen.trapped_early |= !testimony.before_start.empty();
@@ -233,11 +270,16 @@ void Trial::record(const Deopt& deopt) {
 }
 
 bool Trial::has_proof() const {
-  return std::ranges::count(observation_.deopts, request_.tier, &Deopt::from) > 0;
+  return std::ranges::count(observation_.deopts, tier(), &Deopt::from) > 0;
 }
 
-void Trial::give_up(std::string Observation::*why, std::string message) {
-  observation_.*why = std::move(message);
+void Trial::give_up(Reason reason, std::string message) {
+  observation_.obstacle = {reason, std::move(message)};
+  throw TrialOver();
+}
+
+void Trial::reject_trace(std::string problem) {
+  observation_.trace_problem = std::move(problem);
   throw TrialOver();
 }
 

@@ -22,12 +22,20 @@ struct Survey {
 class Trial {
  public:
   Trial(Driver& driver, const Request& request, const CaseIndex& index);
+  ~Trial();
+  Trial(const Trial&) = delete;
+  Trial& operator=(const Trial&) = delete;
 
   Driver& driver() const { return driver_; }
   Vm& vm() const { return driver_.vm(); }
   const Request& request() const { return request_; }
+  const Body& body() const { return request_.body; }
+  const Entry& entry() const { return request_.body.entry; }
+  // Of a rehearsal, one in the interpreter that has no answers.
+  const Experiment& experiment() const { return experiment_; }
+  Tier tier() const { return experiment_.tier; }
   const CaseIndex& index() const { return index_; }
-  Subject& subject() { return *subject_; }
+  const CaseClasses& classes() const { return subject_->classes(); }
   Witness& witness() { return witness_; }
   Random& random() { return random_; }
   Observation& observation() { return observation_; }
@@ -35,12 +43,11 @@ class Trial {
   // Replaces the case's classes with fresh ones.
   void load(Variant variant, const std::vector<int>& live_sites = {});
 
-  // Calls the body with the check's arguments. Throws TrialOver once two calls disagree.
-  void call(Phase phase);
-  // Calls it with other arguments, so its outcome is not compared.
-  void call_with(const std::vector<Value>& args, Phase phase);
-  // Calls it in the interpreter under tracing, with other arguments if some are given.
-  Survey survey(const std::vector<Value>* args);
+  // Calls the body with the check's arguments, or with those of a warm-up. Like all that call it,
+  // this throws TrialOver if the outcome fits no answer.
+  void call(Phase phase, int arguments = 0);
+  // Calls it in the interpreter under tracing.
+  Survey survey(int arguments);
 
   // Calls it with tracing started at that visit of the site, or by the body itself if there is no
   // site. Gives the deoptimizations that are proven.
@@ -54,20 +61,29 @@ class Trial {
   void record(const Testimony& testimony);
   void record(const Deopt& deopt);
   std::vector<OwnDeopt> take_spontaneous_deopts();
+  // Completes the observation, and gives it away.
+  Observation finish();
+
+  // The trace that a trigger starts, and how the witness is to watch it.
+  shim::TraceRequest firing_trace() const;
+  Witness::Brief firing_brief() const;
 
   void begin_step(Phase phase, const std::string& site = "");
-  bool is_out_of_time() const { return clock_.seconds() > request_.allowance_seconds; }
+  bool is_out_of_time() const { return clock_.seconds() > request_.pace.allowance_seconds; }
   bool has_proof() const;
   double last_call_seconds() const { return last_call_seconds_; }
-  [[noreturn]] void give_up(std::string Observation::*why, std::string message);
+  [[noreturn]] void give_up(Reason reason, std::string message);
+  [[noreturn]] void reject_trace(std::string problem);
 
  private:
-  SeenOutcome invoke(const std::vector<Value>& args, Phase phase, const std::string& site,
-                     bool stops_tracing);
+  SeenOutcome invoke(int arguments, Phase phase, const std::string& site, bool stops_tracing);
+  bool is_right(const SeenOutcome& seen) const;
+  void note(SeenOutcome seen);
   void compare(SeenOutcome seen, const std::vector<OwnDeopt>& deopts);
 
   Driver& driver_;
   const Request& request_;
+  const Experiment& experiment_;
   const CaseIndex& index_;
   Witness witness_;
   std::optional<Subject> subject_;
@@ -75,6 +91,11 @@ class Trial {
   Stopwatch clock_;
   Observation observation_;
   std::map<std::tuple<std::string, int, Tier, std::string, std::string>, size_t> recorded_;
+  // For each occasion and load of a rehearsal: its first outcome, and how the others have differed.
+  std::map<std::pair<Occasion, int>, std::pair<Outcome, Mask>> noted_;
+  int loads_ = 0;
+  bool expects_silence_;
+  jweak garbage_;
   Position position_;
   double last_call_seconds_ = 0;
   bool trace_may_overflow_ = false;

@@ -48,7 +48,7 @@ Witness::~Witness() { tracer().set_tracing_observer(nullptr); }
 void Witness::stop_after_call() {
   if (tracer().tracing_mode() == shim::TracingMode::kOff) return;
   body_has_returned_ = true;
-  tracer().stop_tracing(driver_.vm().env());
+  tracer().stop_tracing(current_env());
   body_has_returned_ = false;
 }
 

@@ -43,6 +43,7 @@ class Witness : public shim::TracingObserver {
   };
   // Only while no thread starts or stops tracing.
   void set_brief(const Brief& brief) { brief_ = brief; }
+  const Brief& brief() const { return brief_; }
 
   // Stops the trace that is running after the body has returned.
   void stop_after_call();

@@ -8,12 +8,12 @@ void run_around(Trial& trial) {
   const Testimony testimony = trial.fire(kCallerSite, 1);
   // A caller that stayed compiled hides the call, and that is a missing proof.
   const bool caller_was_interpreted =
-      trial.request().tier == Tier::kInterpreter || !testimony.proven.empty();
-  const bool is_sampling = trial.request().sample_interval_micros > 0;
+      trial.tier() == Tier::kInterpreter || !testimony.proven.empty();
+  const bool is_sampling = trial.body().sample_interval_micros > 0;
   if (caller_was_interpreted && !is_sampling && testimony.traces > 0 &&
       testimony.first_entry == nullptr && !testimony.overflowed) {
-    trial.give_up(&Observation::trace_problem,
-                  "the call of the body is not in the trace: it ran compiled while tracing was on");
+    trial.reject_trace(
+        "the call of the body is not in the trace: it ran compiled while tracing was on");
   }
 }
 

@@ -16,7 +16,6 @@ constexpr int kTogglesWhenProofIsOwed = 5000;
 
 void run_async(Trial& trial) {
   CompiledBody body(trial, load_and_survey(trial));
-  const Request& request = trial.request();
   const int hits_wanted =
       trial.vm().can().keeps_code_across_tracing ? kHitsWanted : kHitsWantedWhenRecompiling;
   const double pause = std::max(kShortestPauseSeconds, trial.last_call_seconds() / 4);
@@ -28,7 +27,7 @@ void run_async(Trial& trial) {
   Toggler toggler(trial, {pause, 1});
   int hits = 0;
   const auto is_done = [&] {
-    if (request.must_prove && !trial.has_proof())
+    if (trial.experiment().must_prove && !trial.has_proof())
       return toggler.toggles() >= kTogglesWhenProofIsOwed;
     return hits >= hits_wanted || toggler.toggles() >= kToggles ||
            (trial.is_out_of_time() && toggler.toggles() > 0);
@@ -38,7 +37,7 @@ void run_async(Trial& trial) {
     const Testimony testimony = trial.call_amid_toggles();
     if (testimony.traces == 0) continue;
     hits += std::ranges::any_of(
-        testimony.proven, [&](const OwnDeopt& own) { return own.deopt.from == request.tier; });
+        testimony.proven, [&](const OwnDeopt& own) { return own.deopt.from == trial.tier(); });
     const auto paused = toggler.pause();
     body.restore_after(testimony);
   }

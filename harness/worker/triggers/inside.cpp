@@ -18,7 +18,7 @@ std::set<int64_t> visits_to_fire(int64_t visits, Random& random) {
 
 void run_inside(Trial& trial) {
   const Survey survey = load_and_survey(trial);
-  if (trial.request().entry.starts_tracing) {
+  if (trial.entry().starts_tracing) {
     const CompiledBody body(trial, survey);
     trial.fire(std::nullopt, 0);
     return;
@@ -31,7 +31,7 @@ void run_inside(Trial& trial) {
   std::optional<Testimony> last;
   for (const int64_t visit : visits_to_fire(visits, trial.random())) {
     if (trial.is_out_of_time() && trial.has_proof()) break;
-    for (int firing = 0; firing < trial.request().firings; ++firing) {
+    for (int firing = 0; firing < trial.experiment().firings; ++firing) {
       if (last) body.restore_after(*last);
       last = trial.fire(kHereSite, visit);
     }

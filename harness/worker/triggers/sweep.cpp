@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "harness/worker/trial/compiled_body.h"
+#include "harness/worker/triggers/site_fates.h"
 #include "harness/worker/triggers/triggers.h"
 
 namespace deoptcheck {
@@ -17,12 +18,10 @@ constexpr double kShareOfStallLimit = 1.0 / 200;
 // Of the allowance: code that took all of it to compile is still worth some firings.
 constexpr double kShareOwedToCode = 0.1;
 
-// What became of a reached site. Empty once it is proven.
-using Fate = std::optional<SiteMiss>;
-
 class Sweep {
  public:
-  explicit Sweep(Trial& trial) : trial_(trial), request_(trial.request()), index_(trial.index()) {}
+  explicit Sweep(Trial& trial)
+      : trial_(trial), experiment_(trial.experiment()), index_(trial.index()) {}
 
   void run() {
     survey_ = load_and_survey(trial_);
@@ -37,32 +36,19 @@ class Sweep {
       }
       sweep_group(group);
     }
-    if (!trial_.has_proof() && request_.tier != Tier::kOsr) sweep_first_site();
+    if (!trial_.has_proof() && experiment_.tier != Tier::kOsr) sweep_first_site();
   }
 
-  std::vector<MethodCoverage> coverage() const {
-    std::vector<MethodCoverage> all;
-    const MethodInfo* current = nullptr;
-    for (const auto& [site, fate] : fates_) {
-      const MethodInfo& method = index_.method_of_site(site);
-      if (std::exchange(current, &method) != &method) {
-        const auto hooks = static_cast<int>(method.bcis.size() - method.unhooked.size());
-        all.push_back({method.full_name(), hooks, 0, 0, {}});
-      }
-      ++all.back().reached;
-      ++(fate ? all.back().unproven[*fate] : all.back().proven);
-    }
-    return all;
-  }
+  const SiteFates& fates() const { return fates_; }
 
  private:
   void refuse_slow_body() {
-    const double limit = std::max(0.1, request_.stall_seconds * kShareOfStallLimit);
+    const double limit = std::max(0.1, trial_.request().pace.stall_seconds * kShareOfStallLimit);
     if (trial_.last_call_seconds() <= limit) return;
     const Stopwatch work = Stopwatch::of_cpu();
     trial_.call(Phase::kInterpreted);
     if (work.seconds() <= limit) return;
-    trial_.give_up(&Observation::unsupported,
+    trial_.give_up(Reason::kTooSlowToSweep,
                    "one call is too slow to sweep; a longer --timeout allows it");
   }
 
@@ -90,14 +76,14 @@ class Sweep {
     std::vector<int> sites;
     sites.reserve(fates_.size());
     for (const auto& [site, fate] : fates_) sites.push_back(site);
-    if (request_.site_budget > 0 && request_.site_budget < std::ssize(sites)) {
+    if (experiment_.site_budget > 0 && experiment_.site_budget < std::ssize(sites)) {
       trial_.random().shuffle(sites);
-      sites.resize(request_.site_budget);
+      sites.resize(experiment_.site_budget);
       std::ranges::sort(sites);
     }
     size_t size =
         trial_.vm().can().keeps_code_across_tracing ? kGroupSize : kGroupSizeWhenRecompiling;
-    if (request_.sweep_group > 0) size = request_.sweep_group;
+    if (experiment_.sweep_group > 0) size = experiment_.sweep_group;
     std::vector<std::vector<int>> groups;
     for (const int site : sites) {
       if (groups.empty() || groups.back().size() == size) groups.emplace_back();
@@ -110,9 +96,7 @@ class Sweep {
 
   // A budget may pick only sites that lie behind a trap. The body's first site cannot.
   void sweep_first_site() {
-    const Entry& entry = request_.entry;
-    const MethodInfo* body =
-        index_.find(index_.manifest().entry_class + '.' + entry.name + entry.descriptor);
+    const MethodInfo* body = index_.find(trial_.entry());
     const auto first = body == nullptr ? fates_.end() : fates_.find(body->first_site);
     if (first == fates_.end() || first->second != SiteMiss::kOverBudget) return;
     std::vector<int> group = {first->first};
@@ -130,7 +114,8 @@ class Sweep {
     for (int round = 0; round < 3; ++round) {
       for (const int site : group) {
         const int64_t visit = visit_for(round, visits_[site]);
-        if (must_stop() && since_compiled.seconds() > request_.allowance_seconds * kShareOwedToCode)
+        if (must_stop() &&
+            since_compiled.seconds() > trial_.request().pace.allowance_seconds * kShareOwedToCode)
           return;
         if (visit > fired[site]) fire(body, site, fired[site] = visit);
       }
@@ -139,28 +124,19 @@ class Sweep {
 
   // The first, one between, and the last. A loop's first round is before its OSR entry.
   int64_t visit_for(int round, int64_t visits) {
-    if (round == 0) return request_.tier == Tier::kOsr ? std::min<int64_t>(2, visits) : 1;
+    if (round == 0) return experiment_.tier == Tier::kOsr ? std::min<int64_t>(2, visits) : 1;
     return round == 1 && visits > 2 ? 2 + trial_.random().below(visits - 2) : visits;
   }
 
   void fire(CompiledBody& body, int site, int64_t visit) {
     ++firings_;
     const Testimony testimony = trial_.fire(site, visit);
-    Fate& fate = fates_[site];
-    if (fate) fate = fate_of(site, testimony, body);
+    const bool has_code =
+        experiment_.tier == Tier::kOsr || body.is_compiled(index_.method_of_site(site));
+    SiteFate& fate = fates_[site];
+    if (fate) fate = has_code ? fate_of(site, testimony, experiment_.tier) : SiteMiss::kNotCompiled;
     body.restore_after(testimony);
     if (is_busy_) trial_.driver().set_hook_compiled(true);
-  }
-
-  Fate fate_of(int site, const Testimony& testimony, const CompiledBody& body) const {
-    const bool is_osr = request_.tier == Tier::kOsr;
-    if (!is_osr && !body.is_compiled(index_.method_of_site(site))) return SiteMiss::kNotCompiled;
-    for (const OwnDeopt& own : testimony.proven) {
-      if (own.site == site && own.deopt.from == request_.tier) return {};
-    }
-    if (testimony.traces == 0) return SiteMiss::kNotVisited;
-    if (!testimony.before_start.empty()) return SiteMiss::kTrapped;
-    return is_osr ? SiteMiss::kNotInOsr : SiteMiss::kNoEvidence;
   }
 
   bool must_stop() const {
@@ -168,11 +144,11 @@ class Sweep {
   }
 
   Trial& trial_;
-  const Request& request_;
+  const Experiment& experiment_;
   const CaseIndex& index_;
   Survey survey_;
   std::vector<jint> visits_;
-  std::map<int, Fate> fates_;
+  SiteFates fates_;
   int64_t firings_ = 0;
   bool is_busy_ = false;
 };
@@ -183,7 +159,7 @@ void run_sweep(Trial& trial) {
   Sweep sweep(trial);
   sweep.run();
   trial.driver().set_hook_compiled(false);
-  trial.observation().coverage = sweep.coverage();
+  trial.observation().coverage = coverage_of(sweep.fates(), trial.index());
 }
 
 }  // namespace deoptcheck

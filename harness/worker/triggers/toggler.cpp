@@ -21,11 +21,11 @@ Toggler::Toggler(Trial& trial, Pace pace)
     : trial_(trial),
       pace_(pace),
       random_(trial.random().next()),
-      group_(top_thread_group(trial.vm().env())) {
+      group_(top_thread_group(current_env())) {
   JavaVM* vm = nullptr;
-  trial.vm().env()->GetJavaVM(&vm);
+  current_env()->GetJavaVM(&vm);
   trial.witness().set_brief(
-      {.watching = true, .recheck = true, .variant = trial.subject().variant()});
+      {.watching = true, .recheck = true, .variant = trial.witness().brief().variant});
   thread_ = std::thread([this, vm] { run(vm, group_.get()); });
 }
 
@@ -36,8 +36,10 @@ Toggler::~Toggler() {
   }
   orders_changed_.notify_one();
   thread_.join();
-  if (!failure_.empty()) trial_.observation().error = failure_;
-  trial_.witness().set_brief({.variant = trial_.subject().variant()});
+  if (!failure_.empty()) trial_.observation().obstacle = {Reason::kSetUp, failure_};
+  // The trace that was running when this began, if no toggle has come to stop it.
+  tracer().stop_tracing(current_env());
+  trial_.witness().set_brief({.variant = trial_.witness().brief().variant});
   trial_.record(trial_.witness().take_testimony());
 }
 

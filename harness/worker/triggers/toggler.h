@@ -15,6 +15,10 @@ class Toggler {
     double growth;  // of that limit, with each toggle
   };
 
+  // How long a program runs is not known, so its pauses grow from microseconds to seconds.
+  static constexpr Pace kPaceOfAProgram = {.longest_pause_seconds = 300e-6, .growth = 1.05};
+  static constexpr int kTogglesOfAProgram = 200;
+
   Toggler(Trial& trial, Pace pace);
   ~Toggler();
   Toggler(const Toggler&) = delete;

@@ -4,7 +4,8 @@
 
 namespace deoptcheck {
 
-// Makes one run, from loading the case to the control after it.
+// Makes one run or rehearsal, from loading the case to the control. For a program that is launched
+// it does not return, and the observation is the driver's last words.
 Observation perform(Driver& driver, const Request& request, const CaseIndex& index);
 
 // Each loads the case, brings it to the tier and pulls its trigger.
@@ -13,8 +14,10 @@ void run_inside(Trial& trial);
 void run_sweep(Trial& trial);
 void run_async(Trial& trial);
 void run_trap(Trial& trial);
-// The program as it is, compiled as the VM sees fit.
-void run_unmodified(Trial& trial);
+
+// Each ends the VM. The first leaves the compiling to it.
+void run_as_it_is(Trial& trial);
+void run_in_one_pass(Trial& trial);
 
 // Loads the case, calls it once to initialize it, and surveys a second call.
 Survey load_and_survey(Trial& trial);

@@ -1,13 +1,18 @@
 #include "harness/worker/vm/java.h"
 
+#include <atomic>
+
 #include "support/text.h"
 
 namespace deoptcheck {
 namespace {
 
+// Learned from the first global reference, which comes before any use of the VM.
+std::atomic<JavaVM*> the_java_vm{nullptr};
+
 template <typename Id>
-Id found(JNIEnv* env, Id id, const char* name) {
-  if (id == nullptr) check_java(env, std::string("looking up ") + name);
+Id found(Id id, const char* name) {
+  if (id == nullptr) check_java(current_env(), std::string("looking up ") + name);
   return id;
 }
 
@@ -24,6 +29,21 @@ jstring call_for_string(JNIEnv* env, jobject object, const char* method) {
 }
 
 }  // namespace
+
+JNIEnv* current_env() {
+  JNIEnv* env = nullptr;
+  the_java_vm.load()->GetEnv(reinterpret_cast<void**>(&env), JNI_VERSION_1_6);
+  return env;
+}
+
+GlobalRef::GlobalRef(JNIEnv* env, jobject object) : object_(env->NewGlobalRef(object)) {
+  if (JavaVM* vm = the_java_vm; vm == nullptr && env->GetJavaVM(&vm) == JNI_OK) the_java_vm = vm;
+}
+
+GlobalRef::~GlobalRef() {
+  JNIEnv* env = object_ != nullptr ? current_env() : nullptr;
+  if (env != nullptr) env->DeleteGlobalRef(object_);
+}
 
 void check_java(JNIEnv* env, std::string_view doing) {
   if (jthrowable thrown = take_exception(env)) {
@@ -60,31 +80,39 @@ std::u16string to_java_text(JNIEnv* env, jobject object) {
   return text != nullptr ? shim::utf16_of(env, text) : utf8_to_utf16(class_name_of(env, object));
 }
 
-JavaClass::JavaClass(JNIEnv* env, const char* name) : env_(env) {
+JavaClass::JavaClass(JNIEnv* env, const char* name) {
   const LocalFrame frame(env);
-  type_ = GlobalRef(env, found(env, env->FindClass(name), name));
+  jclass type = env->FindClass(name);
+  check_java(env, std::string("looking up ") + name);
+  type_ = GlobalRef(env, type);
 }
 
 jmethodID JavaClass::method(const char* name, const char* descriptor) const {
-  return found(env_, env_->GetMethodID(get(), name, descriptor), name);
+  return found(current_env()->GetMethodID(get(), name, descriptor), name);
 }
 
 jmethodID JavaClass::static_method(const char* name, const char* descriptor) const {
-  return found(env_, env_->GetStaticMethodID(get(), name, descriptor), name);
+  return found(current_env()->GetStaticMethodID(get(), name, descriptor), name);
 }
 
 jfieldID JavaClass::field(const char* name, const char* descriptor) const {
-  return found(env_, env_->GetFieldID(get(), name, descriptor), name);
+  return found(current_env()->GetFieldID(get(), name, descriptor), name);
 }
 
 jfieldID JavaClass::static_field(const char* name, const char* descriptor) const {
-  return found(env_, env_->GetStaticFieldID(get(), name, descriptor), name);
+  return found(current_env()->GetStaticFieldID(get(), name, descriptor), name);
 }
 
 void JavaClass::register_native(const char* name, const char* descriptor, void* function) const {
   const JNINativeMethod native{const_cast<char*>(name), const_cast<char*>(descriptor), function};
-  env_->RegisterNatives(get(), &native, 1);
-  check_java(env_, name);
+  current_env()->RegisterNatives(get(), &native, 1);
+  check_java(current_env(), name);
+}
+
+void JavaClass::call(const char* name) const {
+  JNIEnv* env = current_env();
+  env->CallStaticVoidMethod(get(), static_method(name, "()V"));
+  check_java(env, name);
 }
 
 }  // namespace deoptcheck

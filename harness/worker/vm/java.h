@@ -12,6 +12,9 @@ namespace deoptcheck {
 using shim::LocalFrame;
 using shim::VmError;
 
+// The calling thread's, in the one VM that a process can have. Null if it is not attached.
+JNIEnv* current_env();
+
 // Throws if a Java exception is pending, and clears it.
 void check_java(JNIEnv* env, std::string_view doing);
 
@@ -24,32 +27,27 @@ std::string class_name_of(JNIEnv* env, jobject object);
 // The object's toString(), or its class name if that throws.
 std::u16string to_java_text(JNIEnv* env, jobject object);
 
-// A global reference. It must go on the thread that made it.
 class GlobalRef {
  public:
   GlobalRef() = default;
-  GlobalRef(JNIEnv* env, jobject object) : env_(env), object_(env->NewGlobalRef(object)) {}
+  GlobalRef(JNIEnv* env, jobject object);
   GlobalRef(GlobalRef&& other) noexcept { *this = std::move(other); }
   GlobalRef& operator=(GlobalRef&& other) noexcept {
-    std::swap(env_, other.env_);
     std::swap(object_, other.object_);
     return *this;
   }
-  ~GlobalRef() {
-    if (object_ != nullptr) env_->DeleteGlobalRef(object_);
-  }
+  ~GlobalRef();
 
   jobject get() const { return object_; }
 
  private:
-  JNIEnv* env_ = nullptr;
   jobject object_ = nullptr;
 };
 
 class JavaClass {
  public:
   JavaClass(JNIEnv* env, const char* name);
-  JavaClass(JNIEnv* env, jobject type) : env_(env), type_(env, type) {}
+  JavaClass(JNIEnv* env, jobject type) : type_(env, type) {}
 
   jclass get() const { return static_cast<jclass>(type_.get()); }
   jmethodID method(const char* name, const char* descriptor) const;
@@ -58,8 +56,10 @@ class JavaClass {
   jfieldID static_field(const char* name, const char* descriptor) const;
   void register_native(const char* name, const char* descriptor, void* function) const;
 
+  // Calls a static method that takes nothing and returns nothing.
+  void call(const char* name) const;
+
  private:
-  JNIEnv* env_;
   GlobalRef type_;
 };
 

@@ -14,18 +14,7 @@ constexpr int kMaxArrayDepth = 255;
 
 static_assert(std::endian::native == std::endian::little, "narrow values are the low bytes");
 
-size_t width_of(char primitive) {
-  constexpr std::string_view kByWidth = "ZBSCIFJD";
-  return size_t{1} << (kByWidth.find(primitive) / 2);
-}
-
-int64_t bits_at(const void* data, char primitive) {
-  int64_t bits = 0;
-  std::memcpy(&bits, data, width_of(primitive));
-  if (primitive == 'B') return static_cast<int8_t>(bits);
-  if (primitive == 'S') return static_cast<int16_t>(bits);
-  return primitive == 'I' ? static_cast<int32_t>(bits) : bits;
-}
+class NestsWithoutEnd : public std::exception {};
 
 jclass class_of_type(JNIEnv* env, std::string_view type) {
   const std::string name(type.starts_with('L') ? type.substr(1, type.size() - 2) : type);
@@ -87,45 +76,29 @@ jobject to_java_box(JNIEnv* env, const Value& value) {
   return boxed;
 }
 
-jvalue content_of_box(JNIEnv* env, jobject box, const std::string& primitive) {
-  auto* field = env->GetFieldID(env->GetObjectClass(box), "value", primitive.c_str());
-  switch (primitive.front()) {
-    case 'Z':
-      return {.z = env->GetBooleanField(box, field)};
-    case 'B':
-      return {.b = env->GetByteField(box, field)};
-    case 'S':
-      return {.s = env->GetShortField(box, field)};
-    case 'C':
-      return {.c = env->GetCharField(box, field)};
-    case 'I':
-      return {.i = env->GetIntField(box, field)};
-    case 'F':
-      return {.f = env->GetFloatField(box, field)};
-    case 'J':
-      return {.j = env->GetLongField(box, field)};
-    default:
-      return {.d = env->GetDoubleField(box, field)};
-  }
+template <typename Type>
+jvalue read_field(JNIEnv* env, jclass holder, jobject object, jfieldID field,
+                  Type (JNIEnv::*of_object)(jobject, jfieldID),
+                  Type (JNIEnv::*of_class)(jclass, jfieldID)) {
+  const Type read =
+      object != nullptr ? (env->*of_object)(object, field) : (env->*of_class)(holder, field);
+  jvalue value{.j = 0};
+  std::memcpy(&value, &read, sizeof read);
+  return value;
 }
 
-std::string runtime_type(JNIEnv* env, jobject object) {
-  shim::JvmtiMemory<char> signature(tracer().jvmti());
-  shim::check(
-      tracer().jvmti()->GetClassSignature(env->GetObjectClass(object), signature.out(), nullptr),
-      "GetClassSignature");
-  return std::string(unboxed_type(signature.get()));
-}
-
-Value from_java_object(JNIEnv* env, jobject object, int depth) {
+Value from_java_object(JNIEnv* env, jobject object, int depth, const ObjectText& text_of) {
   if (object == nullptr) return {};
-  if (depth > kMaxArrayDepth) throw VmError("the result's arrays nest without end");
-  Value value{runtime_type(env, object)};
-  if (value.type.size() == 1)
-    return from_java(env, content_of_box(env, object, value.type), value.type);
+  if (depth > kMaxArrayDepth) throw NestsWithoutEnd();
+  jclass type = env->GetObjectClass(object);
+  Value value{std::string(unboxed_type(signature_of(type)))};
+  if (value.type.size() == 1) {
+    return field_value(env, type, object, env->GetFieldID(type, "value", value.type.c_str()),
+                       value.type.front());
+  }
   if (value.type.front() == 'L') {
     value.text = value.type == kStringType ? shim::utf16_of(env, static_cast<jstring>(object))
-                                           : to_java_text(env, object);
+                                           : text_of(env, object);
     value.type = kStringType;
     return value;
   }
@@ -136,7 +109,7 @@ Value from_java_object(JNIEnv* env, jobject object, int depth) {
     for (jsize i = 0; Value & element : value.elements) {
       const LocalFrame frame(env);
       jobject inner = env->GetObjectArrayElement(static_cast<jobjectArray>(array), i++);
-      element = from_java_object(env, inner, depth + 1);
+      element = from_java_object(env, inner, depth + 1, text_of);
     }
     return value;
   }
@@ -152,6 +125,51 @@ Value from_java_object(JNIEnv* env, jobject object, int depth) {
 
 }  // namespace
 
+size_t width_of(char primitive) {
+  constexpr std::string_view kByWidth = "ZBSCIFJD";
+  return size_t{1} << (kByWidth.find(primitive) / 2);
+}
+
+int64_t bits_at(const void* data, char primitive) {
+  int64_t bits = 0;
+  std::memcpy(&bits, data, width_of(primitive));
+  if (primitive == 'B') return static_cast<int8_t>(bits);
+  if (primitive == 'S') return static_cast<int16_t>(bits);
+  return primitive == 'I' ? static_cast<int32_t>(bits) : bits;
+}
+
+std::string signature_of(jclass type) {
+  shim::JvmtiMemory<char> signature(tracer().jvmti());
+  shim::check(tracer().jvmti()->GetClassSignature(type, signature.out(), nullptr),
+              "GetClassSignature");
+  return signature.text();
+}
+
+Value field_value(JNIEnv* env, jclass holder, jobject object, jfieldID field, char primitive) {
+  const auto read = [&](auto of_object, auto of_class) {
+    const jvalue value = read_field(env, holder, object, field, of_object, of_class);
+    return Value{std::string(1, primitive), bits_at(&value, primitive)};
+  };
+  switch (primitive) {
+    case 'Z':
+      return read(&JNIEnv::GetBooleanField, &JNIEnv::GetStaticBooleanField);
+    case 'B':
+      return read(&JNIEnv::GetByteField, &JNIEnv::GetStaticByteField);
+    case 'S':
+      return read(&JNIEnv::GetShortField, &JNIEnv::GetStaticShortField);
+    case 'C':
+      return read(&JNIEnv::GetCharField, &JNIEnv::GetStaticCharField);
+    case 'I':
+      return read(&JNIEnv::GetIntField, &JNIEnv::GetStaticIntField);
+    case 'F':
+      return read(&JNIEnv::GetFloatField, &JNIEnv::GetStaticFloatField);
+    case 'J':
+      return read(&JNIEnv::GetLongField, &JNIEnv::GetStaticLongField);
+    default:
+      return read(&JNIEnv::GetDoubleField, &JNIEnv::GetStaticDoubleField);
+  }
+}
+
 jvalue to_java(JNIEnv* env, const Value& value, std::string_view type) {
   if (type.size() == 1) return {.j = value.bits};
   if (value.type.empty()) return {.l = nullptr};
@@ -159,10 +177,14 @@ jvalue to_java(JNIEnv* env, const Value& value, std::string_view type) {
   return {.l = value.type.starts_with('[') ? to_java_array(env, value) : to_java_box(env, value)};
 }
 
-Value from_java(JNIEnv* env, jvalue value, std::string_view type) {
+Value from_java(JNIEnv* env, jvalue value, std::string_view type, const ObjectText& text_of) {
   if (type == "V") return {};
   if (type.size() == 1) return {std::string(type), bits_at(&value, type.front())};
-  return from_java_object(env, value.l, 0);
+  try {
+    return from_java_object(env, value.l, 0, text_of);
+  } catch (const NestsWithoutEnd&) {
+    return {std::string(kStringType), 0, text_of(env, value.l)};
+  }
 }
 
 jvalue call_static(JNIEnv* env, jclass holder, jmethodID method, char result_type,

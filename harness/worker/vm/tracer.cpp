@@ -1,11 +1,27 @@
 #include "harness/worker/vm/tracer.h"
 
+#include "harness/worker/vm/java.h"
+
 namespace deoptcheck {
 namespace {
 
 class ShimTracer : public Tracer {
  public:
-  jvmtiEnv* jvmti() override { return shim::jvmti(); }
+  jvmtiEnv* jvmti() override {
+    if (shim::jvmti() != nullptr) return shim::jvmti();
+    // Without the agent it is asked for only once the program has ended.
+    static jvmtiEnv* const plain = new_jvmti();
+    return plain;
+  }
+  jvmtiEnv* new_jvmti() override {
+    JavaVM* vm = nullptr;
+    current_env()->GetJavaVM(&vm);
+    jvmtiEnv* made = nullptr;
+    if (vm->GetEnv(reinterpret_cast<void**>(&made), JVMTI_VERSION_1_2) != JNI_OK) {
+      throw VmError("this VM has no JVMTI");
+    }
+    return made;
+  }
   bool start_tracing(JNIEnv* env, const shim::TraceRequest& request) override {
     return shim::start_tracing(env, request);
   }

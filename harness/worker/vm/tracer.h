@@ -11,6 +11,8 @@ class Tracer {
   virtual ~Tracer() = default;
 
   virtual jvmtiEnv* jvmti() = 0;
+  // One with no capabilities, whose events are the caller's own.
+  virtual jvmtiEnv* new_jvmti() = 0;
   virtual bool start_tracing(JNIEnv* env, const shim::TraceRequest& request) = 0;
   virtual bool stop_tracing(JNIEnv* env) = 0;
   virtual shim::TracingMode tracing_mode() = 0;

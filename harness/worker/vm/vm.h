@@ -24,20 +24,19 @@ std::optional<VmMethod> compilable_method(JNIEnv* env, jmethodID id);
 enum class Inlining { kNever, kAlways };
 
 // What differs between VMs. Unless its launch says otherwise, a VM compiles only what it is told
-// to. All but take_evidence() are for the thread that created the VM.
+// to. Any attached thread may use it, but only take_evidence() may be called by two at once.
 class Vm {
  public:
   virtual ~Vm() = default;
 
-  virtual JNIEnv* env() const = 0;
   virtual const VmIdentity& identity() const = 0;
   const Capabilities& can() const { return identity().can; }
 
   // The Java class that loads a case's classes.
   virtual const char* case_loader_class() const { return "deoptcheck/driver/CaseLoader"; }
 
-  // What the VM lacks for the tier, or "" if nothing.
-  virtual std::string why_not(Tier tier) const = 0;
+  // Why it cannot run code of that tier, and who is to answer for that.
+  virtual std::optional<Refusal> lack(Tier tier) const = 0;
 
   // Makes later calls collect the profile that compiling for the tier will use.
   virtual void start_profiling(const VmMethod& method, Tier tier) = 0;
@@ -53,6 +52,26 @@ class Vm {
   // Empty if a record is an order, which the frame has yet to obey. Otherwise records are made as
   // frames become interpreted, at any time during a trace, and this names that evidence.
   virtual std::string name_of_final_evidence() const { return ""; }
+
+  // From now on, what a case writes to stderr goes there, and what the VM itself writes does not.
+  virtual void divert_stderr(int fd) = 0;
+  // Whether an allocation has failed since the last call. Only an interpreter need know.
+  virtual bool has_filled_heap() = 0;
+  // What orders the sets and maps of Set.of and Map.of, where it differs from process to process.
+  virtual std::optional<int64_t> salt() const { return std::nullopt; }
+  virtual void set_salt(int64_t /*salt*/) {}
+  // Like JavaClass::register_native, for a class of the VM's own library.
+  virtual void replace_native(const JavaClass& type, const char* name, const char* descriptor,
+                              void* function) {
+    type.register_native(name, descriptor, function);
+  }
+
+  // Otherwise Java code has called the worker, whose thread then cannot end as a main thread does.
+  virtual bool was_created_here() const { return true; }
+  // The handler runs on the thread that ends the VM, after the shutdown hooks. It may call Java.
+  virtual void set_halt_handler(std::function<void(int status)> handler) = 0;
+  // Runs the shutdown hooks and halts with the status 0, whatever a security manager says.
+  virtual void shut_down() = 0;
 
   // Before the process ends: removes or finishes the VM's files.
   virtual void clean_up() = 0;

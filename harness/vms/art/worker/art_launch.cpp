@@ -29,12 +29,19 @@ fs::path first_present(std::initializer_list<fs::path> paths) {
 
 Words art_options(const Start& start, const fs::path& home, bool can_force) {
   const Launch& launch = start.launch;
-  Words options = {"-Xcompiler-option", "--debuggable",
-                   // The sweep's hooks make methods huge.
-                   "-Xcompiler-option", "--huge-method-max=1000000", "-Xcompiler-option",
-                   "--large-method-max=1000000", "-Xplugin:libopenjdkjvmti.so",
-                   "-Xprofile:wallclock", "-Xuse-stderr-logger",
-                   "-Djava.io.tmpdir=" + start.directory, "-cp", launch.runtime_jar};
+  Words options = {// The sweep's hooks make methods huge.
+                   "-Xcompiler-option",
+                   "--huge-method-max=1000000",
+                   "-Xcompiler-option",
+                   "--large-method-max=1000000",
+                   "-Xplugin:libopenjdkjvmti.so",
+                   "-Xprofile:wallclock",
+                   "-Xuse-stderr-logger",
+                   "-Djava.io.tmpdir=" + start.directory,
+                   "-cp",
+                   launch.runtime_jar};
+  // Only debuggable code can be deoptimized at any place, but it is not the code that users run.
+  if (launch.has_agent) options.insert(options.end(), {"-Xcompiler-option", "--debuggable"});
   ::setenv("ANDROID_LOG_TAGS", "*:i", 1);
   const ArtHome described = describe_art_home(
       home, start.directory, [](const fs::path& path) { return !first_present({path}).empty(); });
@@ -126,7 +133,7 @@ LaunchedArt launch_art(const Start& start) {
   const jint status =
       reinterpret_cast<jint (*)(JavaVM**, JNIEnv**, void*)>(create)(&vm, &env, &arguments);
   if (status != JNI_OK) throw VmError(fmt::format("JNI_CreateJavaVM gave error {}", status));
-  return {env, can_force ? library : nullptr};
+  return {env, can_force ? library : nullptr, true};
 }
 
 }  // namespace deoptcheck

@@ -9,6 +9,7 @@ struct LaunchedArt {
   JNIEnv* env = nullptr;
   // Null where the harness has only ART's public interfaces.
   void* library = nullptr;
+  bool is_embedded = false;
 };
 
 // Creates the runtime on this thread. Where libart cannot be loaded, this process becomes dalvikvm

@@ -17,12 +17,19 @@ constexpr jint kOriginFrames = 512;
 
 ArtTracer* the_art_tracer = nullptr;
 
-jvmtiEnv* open_art_jvmti(JNIEnv* env, JavaVM*& vm) {
-  env->GetJavaVM(&vm);
-  jvmtiEnv* jvmti = nullptr;
-  if (vm->GetEnv(reinterpret_cast<void**>(&jvmti), JVMTI_VERSION_1_2) != JNI_OK) {
-    throw VmError("this ART has no JVMTI: it needs libopenjdkjvmti.so, of Android 9 or later");
+jvmtiEnv* open_art_jvmti() {
+  // What ART offers where its code is not debuggable.
+  constexpr jint kArtTiVersion = JVMTI_VERSION_1_2 | 0x40000000;
+  JavaVM* vm = nullptr;
+  current_env()->GetJavaVM(&vm);
+  for (const jint version : {jint{JVMTI_VERSION_1_2}, kArtTiVersion}) {
+    jvmtiEnv* jvmti = nullptr;
+    if (vm->GetEnv(reinterpret_cast<void**>(&jvmti), version) == JNI_OK) return jvmti;
   }
+  throw VmError("this ART has no JVMTI: it needs libopenjdkjvmti.so, of Android 9 or later");
+}
+
+jvmtiEnv* with_stepping(jvmtiEnv* jvmti) {
   jvmtiCapabilities wanted{};
   wanted.can_generate_single_step_events = 1;
   wanted.can_get_line_numbers = 1;
@@ -79,8 +86,8 @@ void as_art_native(JNIEnv* env, Action action) {
 
 }  // namespace
 
-ArtTracer::ArtTracer(JNIEnv* env, const JavaClass& helper, std::string directory)
-    : jvmti_(open_art_jvmti(env, vm_)),
+ArtTracer::ArtTracer(JNIEnv* env, const JavaClass& helper, std::string directory, bool steps)
+    : jvmti_(steps ? with_stepping(open_art_jvmti()) : open_art_jvmti()),
       methods_(jvmti_),
       vm_debug_(env, "dalvik/system/VMDebug"),
       directory_(std::move(directory)) {
@@ -113,11 +120,7 @@ ArtTracer::Origin ArtTracer::origin() {
   return origin_;
 }
 
-JNIEnv* ArtTracer::current_env() const {
-  JNIEnv* env = nullptr;
-  vm_->GetEnv(reinterpret_cast<void**>(&env), JNI_VERSION_1_6);
-  return env;
-}
+jvmtiEnv* ArtTracer::new_jvmti() { return open_art_jvmti(); }
 
 template <typename Action>
 bool ArtTracer::start_observed(JNIEnv* env, Action start) {

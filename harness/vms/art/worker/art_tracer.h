@@ -10,8 +10,8 @@ namespace deoptcheck {
 // also hears of the traces that a case starts. There is one, for as long as the process lives.
 class ArtTracer : public Tracer {
  public:
-  // `helper` is deoptcheck.driver.Art.
-  ArtTracer(JNIEnv* env, const JavaClass& helper, std::string directory);
+  // `helper` is deoptcheck.driver.Art. Unless it `steps`, it takes no capability.
+  ArtTracer(JNIEnv* env, const JavaClass& helper, std::string directory, bool steps);
 
   // From Android 10, a trace deoptimizes only after something has asked for the interpreter.
   void step_once();
@@ -26,9 +26,9 @@ class ArtTracer : public Tracer {
   };
   Origin origin();
   ArtMethods& methods() { return methods_; }
-  JNIEnv* current_env() const;
 
   jvmtiEnv* jvmti() override { return jvmti_; }
+  jvmtiEnv* new_jvmti() override;
   bool start_tracing(JNIEnv* env, const shim::TraceRequest& request) override;
   bool stop_tracing(JNIEnv* env) override;
   shim::TracingMode tracing_mode() override;
@@ -53,7 +53,6 @@ class ArtTracer : public Tracer {
   void set_stepping(jvmtiEventMode mode);
   shim::Recording read_recording(const Fd& file);
 
-  JavaVM* vm_ = nullptr;
   jvmtiEnv* jvmti_;
   ArtMethods methods_;
   JavaClass vm_debug_;

@@ -22,13 +22,14 @@ constexpr int kDexedRelease = 8;
 // Each OSR entry costs a compilation, and a body may call a method with a loop a million times.
 constexpr int kOsrEntriesPerRequest = 8;
 constexpr size_t kLongestArtLog = 4 * kMiB;
+constexpr std::string_view kAllocationFailed = "Throwing OutOfMemoryError \"Failed to allocate";
 
 class ArtVm : public Vm {
  public:
   ArtVm(const Start& start, EndingHandler on_ending)
       : art_(launch_art(start)),
-        helper_(env(), "deoptcheck/driver/Art"),
-        tracer_(env(), helper_, start.directory),
+        helper_(art_.env, "deoptcheck/driver/Art"),
+        tracer_(art_.env, helper_, start.directory, start.launch.has_agent),
         log_(::open((fs::path(start.directory) / kArtLogName).c_str(), O_RDWR | O_CLOEXEC)),
         on_ending_(on_ending) {
     instance_ = this;
@@ -38,12 +39,16 @@ class ArtVm : public Vm {
     tracer_.jvmti()->GetSystemProperty("java.vm.version", version.out());
     identity_ = {"art", "art", version.text(), kDexedRelease};
     // Debuggable code uses no profile, and tracing ends the collection of code for good.
-    identity_.can = {.speculates = false, .keeps_code_across_tracing = false, .frees_code = false};
     const Launch& launch = start.launch;
-    has_jit_ = launch.compilation != Compilation::kNever &&
-               std::ranges::count(launch.options, "-Xint") == 0 &&
-               std::ranges::count(launch.options, "-Xusejit:false") == 0;
-    if (!has_jit_) return;
+    identity_.can = {.speculates = false,
+                     .keeps_code_across_tracing = false,
+                     .compiles_on_request = launch.compilation != Compilation::kVmDecides,
+                     .frees_code = false};
+    jit_is_ruled_out_ = std::ranges::count(launch.options, "-Xint") +
+                            std::ranges::count(launch.options, "-Xusejit:false") >
+                        0;
+    has_jit_ = launch.compilation != Compilation::kNever && !jit_is_ruled_out_;
+    if (!has_jit_ || !launch.has_agent) return;
     tracer_.step_once();
     if (launch.compilation == Compilation::kVmDecides) return;
     if (art_.library != nullptr) {
@@ -54,7 +59,6 @@ class ArtVm : public Vm {
     }
   }
 
-  JNIEnv* env() const override { return art_.env; }
   const char* case_loader_class() const override { return "deoptcheck/driver/DexLoader"; }
 
   const VmIdentity& identity() const override { return identity_; }
@@ -63,12 +67,19 @@ class ArtVm : public Vm {
     return tracer_.steps_while_tracing() ? "art-log+single-step-held" : "art-log+single-step-once";
   }
 
-  std::string why_not(Tier tier) const override {
-    if (tier == Tier::kInterpreter) return "";
-    if (tier == Tier::kAot) return "from Android 8, tracing never deoptimizes ahead-of-time code";
-    if (!has_jit_) return "the VM has no JIT compiler";
-    if (tier == Tier::kOptimized || tier == Tier::kTiered || jit_) return "";
-    return fmt::format("this ART offers no way to force {} code", name_of(tier));
+  std::optional<Refusal> lack(Tier tier) const override {
+    if (tier == Tier::kInterpreter) return std::nullopt;
+    if (tier == Tier::kAot)
+      return Refusal{Reason::kVmLacks,
+                     "from Android 8, tracing never deoptimizes ahead-of-time code"};
+    if (jit_is_ruled_out_) return Refusal{Reason::kRuledOut, "the VM has no JIT compiler"};
+    if (!has_jit_)
+      return Refusal{Reason::kJitOff,
+                     "the VM's JIT compiler is off, though no --vm-option asked for that: look for "
+                     "libart-compiler.so"};
+    if (tier == Tier::kOptimized || tier == Tier::kTiered || jit_) return std::nullopt;
+    return Refusal{Reason::kVmLacks,
+                   fmt::format("this ART offers no way to force {} code", name_of(tier))};
   }
 
   // Debuggable code neither uses a profile nor inlines.
@@ -81,27 +92,27 @@ class ArtVm : public Vm {
     if (!jit_) return true;
     // Optimized code may be part of an OSR run, but the control that ends each run is not.
     if (tier == Tier::kBaseline) set_compiles_loops(JNI_FALSE);
-    jit_->enter_interpreter(env(), method.id);
-    compile_as(env(), method.id, tier);
-    return jit_->enters_compiled_code(env(), method.id);
+    jit_->enter_interpreter(current_env(), method.id);
+    compile_as(current_env(), method.id, tier);
+    return jit_->enters_compiled_code(current_env(), method.id);
   }
 
   // ART enters OSR code only from an interpreted frame of a method that has ordinary code too, so
   // the compiling waits until the method has been entered.
   bool compile_loop(const VmMethod& method, int /*bci*/) override {
     set_compiles_loops(JNI_TRUE);
-    jit_->enter_interpreter(env(), method.id);
+    jit_->enter_interpreter(current_env(), method.id);
     const std::lock_guard lock(mutex_);
     osr_entries_left_[method.id] = kOsrEntriesPerRequest;
     return true;
   }
 
   bool is_compiled(const VmMethod& method, Tier tier) override {
-    return jit_ && tier != Tier::kOsr && jit_->enters_compiled_code(env(), method.id);
+    return jit_ && tier != Tier::kOsr && jit_->enters_compiled_code(current_env(), method.id);
   }
 
   void discard_code(const VmMethod& method) override {
-    if (jit_) jit_->enter_interpreter(env(), method.id);
+    if (jit_) jit_->enter_interpreter(current_env(), method.id);
   }
 
   std::vector<DeoptRecord> take_evidence() override {
@@ -119,31 +130,59 @@ class ArtVm : public Vm {
     return records;
   }
 
+  // The process's own stderr is ART's log.
+  void divert_stderr(int fd) override {
+    JNIEnv* env = current_env();
+    const LocalFrame frame(env);
+    const JavaClass type(env, "java/io/FileDescriptor");
+    jobject err =
+        env->GetStaticObjectField(type.get(), type.static_field("err", "Ljava/io/FileDescriptor;"));
+    env->SetIntField(err, type.field("descriptor", "I"), fd);
+  }
+
+  bool has_filled_heap() override {
+    const std::lock_guard lock(mutex_);
+    read_log();
+    return std::exchange(has_filled_heap_, false);
+  }
+
+  bool was_created_here() const override { return art_.is_embedded; }
+  void set_halt_handler(std::function<void(int)> handler) override {
+    halt_handler_ = std::move(handler);
+  }
+
+  void shut_down() override {
+    const JavaClass system(current_env(), "java/lang/System");
+    current_env()->CallStaticVoidMethod(system.get(), system.static_method("exit", "(I)V"), 0);
+    check_java(current_env(), "shutting the VM down");
+  }
+
   void clean_up() override {}
 
  private:
   void register_natives(const Launch& launch) {
     helper_.register_native("prepareLoops", "()V", reinterpret_cast<void*>(on_loop_method_entered));
     helper_.register_native("startTracing", "()V", reinterpret_cast<void*>(on_calibration));
-    JavaClass(env(), "java/lang/Runtime")
+    JavaClass(current_env(), "java/lang/Runtime")
         .register_native("nativeExit", "(I)V", reinterpret_cast<void*>(on_exit));
     void* shim = ::dlopen(launch.shim.c_str(), RTLD_NOW);
     if (shim == nullptr) throw VmError(::dlerror());
-    JavaClass(env(), "deoptcheck/Deopt")
+    JavaClass(current_env(), "deoptcheck/Deopt")
         .register_native("throughNative", "(Ljava/util/function/IntSupplier;)I",
                          ::dlsym(shim, "Java_deoptcheck_Deopt_throughNative"));
   }
 
   // ART is updated apart from Android, so what it does is found by doing it.
   bool tracing_deoptimizes() {
-    env()->CallStaticVoidMethod(helper_.get(), helper_.static_method("calibrate", "()V"));
-    check_java(env(), "trying method tracing");
-    tracer_.stop_tracing(env());
+    current_env()->CallStaticVoidMethod(helper_.get(), helper_.static_method("calibrate", "()V"));
+    check_java(current_env(), "trying method tracing");
+    tracer_.stop_tracing(current_env());
     return !take_evidence().empty();
   }
 
   void set_compiles_loops(jboolean value) {
-    env()->SetStaticBooleanField(helper_.get(), helper_.static_field("compilesLoops", "Z"), value);
+    current_env()->SetStaticBooleanField(helper_.get(), helper_.static_field("compilesLoops", "Z"),
+                                         value);
   }
 
   void compile_as(JNIEnv* env, jmethodID method, Tier tier) {
@@ -181,6 +220,7 @@ class ArtVm : public Vm {
     const size_t whole = unread_.rfind('\n') + 1;
     for (const std::string_view line : split(std::string_view(unread_).substr(0, whole), '\n')) {
       parser_.add_line(line);
+      has_filled_heap_ |= line.find(kAllocationFailed) != std::string_view::npos;
     }
     unread_.erase(0, whole);
   }
@@ -197,7 +237,7 @@ class ArtVm : public Vm {
   // on the line where it stood then.
   void place(DeoptRecord& record, const std::vector<jvmtiFrameInfo>& stack, size_t& depth) {
     ArtMethods& methods = tracer_.methods();
-    JNIEnv* env = tracer_.current_env();
+    JNIEnv* env = current_env();
     Scope& scope = record.scopes.front();
     for (size_t i = depth; i < stack.size(); ++i) {
       if (methods.full_name(env, stack[i].method) != scope.method) continue;
@@ -221,6 +261,7 @@ class ArtVm : public Vm {
     instance_->tracer_.start_tracing(env, {.buffer_bytes = 4096});
   }
   static void JNICALL on_exit(JNIEnv* /*env*/, jclass /*runtime*/, jint status) {
+    if (instance_->halt_handler_) instance_->halt_handler_(status);
     instance_->on_ending_(status);
   }
 
@@ -232,6 +273,8 @@ class ArtVm : public Vm {
   Fd log_;
   EndingHandler on_ending_;
   VmIdentity identity_;
+  std::function<void(int)> halt_handler_;
+  bool jit_is_ruled_out_ = false;
   bool has_jit_ = false;
   std::optional<JitControl> jit_;
 
@@ -241,6 +284,7 @@ class ArtVm : public Vm {
   Tier last_tier_ = Tier::kOptimized;
   std::string unread_;
   size_t log_bytes_ = 0;
+  bool has_filled_heap_ = false;
 };
 
 }  // namespace

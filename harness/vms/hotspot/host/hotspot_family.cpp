@@ -34,13 +34,20 @@ fs::path library_in(const fs::path& home, const std::string& wanted) {
 }
 
 std::optional<VmInstall> install_below(const fs::path& directory, const std::string& variant) {
-  for (const char* below : {"", "lib/jvm", "images/jdk", "jdk"}) {
+  const auto install_at = [&](const char* below) -> std::optional<VmInstall> {
     const fs::path home = (directory / below / "").parent_path();
-    if (fs::path library = library_in(home, variant); !library.empty()) {
-      return VmInstall{{}, home, std::move(library)};
-    }
+    fs::path library = library_in(home, variant);
+    return library.empty() ? std::nullopt : std::optional(VmInstall{{}, home, std::move(library)});
+  };
+  for (const char* below : {"", "lib/jvm"}) {
+    if (auto found = install_at(below)) return found;
   }
-  return std::nullopt;
+  // In a build directory, `make` renews jdk/ and leaves the image as it was.
+  auto image = install_at("images/jdk");
+  auto exploded = install_at("jdk");
+  const bool is_stale = !image || (exploded && fs::last_write_time(exploded->library) >
+                                                   fs::last_write_time(image->library));
+  return is_stale ? exploded : image;
 }
 
 // Links are followed one at a time, since a patched JDK may be a tree of links into another.

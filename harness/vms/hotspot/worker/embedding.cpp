@@ -1,6 +1,7 @@
 #include "harness/vms/hotspot/worker/embedding.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 
 #include <cstdarg>
 #include <cstdio>
@@ -9,12 +10,13 @@ namespace deoptcheck {
 namespace {
 
 EndingHandler ending_handler = nullptr;
+FILE* vm_console = nullptr;
 thread_local bool vm_is_silenced = false;
 
 jint JNICALL print_for_vm(FILE* stream, const char* format, va_list arguments) {
   const bool is_console = stream == stdout || stream == stderr;
   if (is_console && vm_is_silenced) return 0;
-  return std::vfprintf(is_console ? stderr : stream, format, arguments);
+  return std::vfprintf(is_console ? vm_console : stream, format, arguments);
 }
 
 void JNICALL on_vm_exit(jint status) { ending_handler(status); }
@@ -36,8 +38,12 @@ EmbeddedHotSpot embed_hotspot(const Start& start, EndingHandler on_ending) {
   const bool is_jdk8 =
       symbol_in<jint(void*)>(library, "JNI_GetDefaultJavaVMInitArgs")(&arguments) != JNI_OK;
 
-  EmbeddedHotSpot embedded{nullptr, hotspot_options(start, is_jdk8)};
+  EmbeddedHotSpot embedded{nullptr, hotspot_options(start, is_jdk8),
+                           symbol_in<void(jint)>(library, "JVM_Halt")};
   ending_handler = on_ending;
+  vm_console = ::fdopen(::fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0), "w");
+  if (vm_console == nullptr) vm_console = stderr;
+  std::setvbuf(vm_console, nullptr, _IONBF, 0);
   std::vector<JavaVMOption> options = {
       {const_cast<char*>("vfprintf"), reinterpret_cast<void*>(print_for_vm)},
       {const_cast<char*>("exit"), reinterpret_cast<void*>(on_vm_exit)},

@@ -8,10 +8,11 @@ namespace deoptcheck {
 struct EmbeddedHotSpot {
   JNIEnv* env;
   HotSpotOptions options;
+  void (*halt)(jint status);
 };
 
-// Loads libjvm.so and starts the VM on this thread. What the VM itself prints goes to stderr, so
-// that stdout is the case's alone.
+// Loads libjvm.so and starts the VM on this thread. What the VM itself prints goes to what is
+// stderr now, so that the standard streams can be the case's alone.
 EmbeddedHotSpot embed_hotspot(const Start& start, EndingHandler on_ending);
 
 // Drops what the VM prints, for as long as it lives.

@@ -1,9 +1,12 @@
 #include "harness/vms/hotspot/worker/hotspot_vm.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "harness/model/java_version.h"
+#include "harness/vms/hotspot/worker/compilers.h"
 #include "harness/vms/hotspot/worker/embedding.h"
+#include "harness/vms/hotspot/worker/salt.h"
 #include "harness/vms/hotspot/worker/vm_log.h"
 #include "harness/vms/hotspot/worker/white_box.h"
 #include "jni/tracing/tracing.h"
@@ -13,24 +16,35 @@ namespace {
 
 int compiler_level(Tier tier) { return tier == Tier::kBaseline ? kC1Level : kC2Level; }
 
-std::string vm_property(const char* name) {
-  shim::JvmtiMemory<char> value(shim::jvmti());
-  shim::check(shim::jvmti()->GetSystemProperty(name, value.out()), name);
-  return value.text();
-}
-
-// "1.8.0_472-internal" becomes "8.0.472".
-std::string plain_version(JNIEnv* env) {
+std::string system_property(const char* name) {
+  JNIEnv* env = current_env();
   const LocalFrame frame(env);
   const JavaClass system(env, "java/lang/System");
   auto* getter = system.static_method("getProperty", "(Ljava/lang/String;)Ljava/lang/String;");
-  jobject text =
-      env->CallStaticObjectMethod(system.get(), getter, env->NewStringUTF("java.version"));
-  check_java(env, "reading java.version");
-  std::string version = utf8_of(env, static_cast<jstring>(text));
+  jobject text = env->CallStaticObjectMethod(system.get(), getter, env->NewStringUTF(name));
+  check_java(env, name);
+  return utf8_of(env, static_cast<jstring>(text));
+}
+
+// "1.8.0_472-internal" becomes "8.0.472".
+std::string plain_version() {
+  std::string version = system_property("java.version");
   if (version.starts_with("1.")) version.erase(0, 2);
   std::ranges::replace(version, '_', '.');
   return version.substr(0, version.find_first_of("-+"));
+}
+
+VmIdentity identify_hotspot() {
+  const bool is_zero = system_property("java.vm.name").find("Zero") != std::string::npos;
+  const std::string version = plain_version();
+  const int release = feature_release(version);
+  return {"hotspot",
+          is_zero ? "zero" : "hotspot",
+          version,
+          release,
+          {.keeps_code_across_tracing = release >= 17,
+           .logs_every_deoptimization = release > 8,
+           .enters_loops_on_request = release > 8}};
 }
 
 // The VM warns of each native that our WhiteBox class leaves out.
@@ -44,43 +58,23 @@ class HotSpotVm : public Vm {
   HotSpotVm(const Start& start, EndingHandler on_ending)
       : embedded_(embed_hotspot(start, on_ending)),
         white_box_(open_white_box(embedded_.env)),
-        log_(embedded_.options.log, embedded_.options.users_log) {
-    const std::string name = vm_property("java.vm.name");
-    const bool is_zero = name.find("Zero") != std::string::npos;
-    const std::string version = plain_version(env());
-    identity_ = {"hotspot", is_zero ? "zero" : "hotspot", version, feature_release(version)};
-    identity_.can = {.keeps_code_across_tracing = identity_.release >= 17,
-                     .logs_every_deoptimization = identity_.release > 8,
-                     .enters_loops_on_request = identity_.release > 8};
-
-    has_jit_ = !is_zero && white_box_.boolean_flag("UseCompiler").value_or(false);
-    is_tiered_ = white_box_.boolean_flag("TieredCompilation").value_or(false);
-    const bool is_server = name.find("Server") != std::string::npos;
-    const int64_t top_level = white_box_.number_flag("TieredStopAtLevel").value_or(kC2Level);
-    has_c1_ = has_jit_ && (is_tiered_ || !is_server);
-    has_c2_ = has_jit_ && is_server && (!is_tiered_ || top_level >= kC2Level);
-    has_osr_ = has_c2_ && white_box_.boolean_flag("UseOnStackReplacement").value_or(false);
-    is_forced_ = has_jit_ && start.launch.compilation != Compilation::kVmDecides;
-    if (is_forced_ && has_c2_) white_box_.wait_for_c2();
+        log_(embedded_.options.log, embedded_.options.users_log),
+        identity_(identify_hotspot()),
+        compilers_(white_box_, system_property("java.vm.name"), identity_.release,
+                   start.launch.options),
+        salt_(read_salt(identity_.release)) {
+    instance_ = this;
+    const Compilation compilation = start.launch.compilation;
+    is_forced_ = !lack(Tier::kTiered) &&
+                 (compilation == Compilation::kForced || compilation == Compilation::kForcedLoops);
+    if (is_forced_ && !lack(Tier::kOptimized)) white_box_.wait_for_c2();
     allow_compiling(false);
     remove_compiler_logs();
+    if (compilation == Compilation::kNever) watch_heap();
   }
 
-  JNIEnv* env() const override { return embedded_.env; }
   const VmIdentity& identity() const override { return identity_; }
-
-  std::string why_not(Tier tier) const override {
-    if (tier == Tier::kInterpreter) return "";
-    if (tier == Tier::kAot) return "HotSpot has no ahead-of-time code";
-    if (!has_jit_) return "the VM has no JIT compiler";
-    if (tier == Tier::kTiered) return "";
-    if (tier == Tier::kBaseline) return has_c1_ ? "" : "the VM has no baseline compiler (C1)";
-    if (!has_c2_) return "the VM has no optimizing compiler (C2)";
-    if (tier == Tier::kOptimized) return "";
-    if (!has_osr_) return "the VM has no on-stack replacement";
-    const bool can_force_osr = is_tiered_ || identity_.release >= 17;
-    return can_force_osr ? "" : "before JDK 17, OSR can be forced only with tiered compilation";
-  }
+  std::optional<Refusal> lack(Tier tier) const override { return compilers_.lack(tier); }
 
   void start_profiling(const VmMethod& method, Tier tier) override {
     // A profile keeps the setting that it was made under. With 0, the interpreter looks for
@@ -88,7 +82,7 @@ class HotSpotVm : public Vm {
     constexpr const char* kLoopChecks = "Tier0BackedgeNotifyFreqLog";
     const auto usual = tier == Tier::kOsr ? white_box_.number_flag(kLoopChecks) : std::nullopt;
     if (usual) white_box_.set_number_flag(kLoopChecks, 0);
-    if (has_c1_) {
+    if (!lack(Tier::kBaseline)) {
       enqueue(method, kProfilingLevel, kMethodEntryBci);
     } else {
       white_box_.mark_profiled(method);
@@ -122,12 +116,65 @@ class HotSpotVm : public Vm {
 
   std::vector<DeoptRecord> take_evidence() override { return log_.take_records(); }
 
+  void divert_stderr(int fd) override { ::dup2(fd, STDERR_FILENO); }
+  bool has_filled_heap() override { return has_filled_heap_.exchange(false); }
+  std::optional<int64_t> salt() const override { return salt_; }
+  void set_salt(int64_t salt) override {
+    if (salt_) write_salt(*(salt_ = salt));
+  }
+
+  // The VM warns of it.
+  void replace_native(const JavaClass& type, const char* name, const char* descriptor,
+                      void* function) override {
+    const ScopedSilence silence;
+    type.register_native(name, descriptor, function);
+  }
+
+  void set_halt_handler(std::function<void(int)> handler) override {
+    halt_handler_ = std::move(handler);
+    replace_native(JavaClass(current_env(), "java/lang/Shutdown"), "halt0", "(I)V",
+                   reinterpret_cast<void*>(on_halt));
+  }
+
+  void shut_down() override {
+    const JavaClass shutdown(current_env(), "java/lang/Shutdown");
+    current_env()->CallStaticVoidMethod(shutdown.get(), shutdown.static_method("exit", "(I)V"), 0);
+    check_java(current_env(), "shutting the VM down");
+  }
+
   void clean_up() override {
     remove_compiler_logs();
     log_.deliver();
   }
 
  private:
+  static void JNICALL on_halt(JNIEnv* /*env*/, jclass /*shutdown*/, jint status) {
+    instance_->halt_handler_(status);
+    instance_->embedded_.halt(status);
+  }
+
+  static void JNICALL on_exhausted(jvmtiEnv* /*jvmti*/, JNIEnv* /*env*/, jint flags,
+                                   const void* /*reserved*/, const char* description) {
+    // An array that no heap could hold is refused at every tier.
+    const bool is_array_limit =
+        description != nullptr && std::string_view(description).starts_with("Requested array size");
+    if ((flags & JVMTI_RESOURCE_EXHAUSTED_JAVA_HEAP) != 0 && !is_array_limit)
+      instance_->has_filled_heap_ = true;
+  }
+
+  static void watch_heap() {
+    jvmtiEnv* jvmti = tracer().new_jvmti();
+    jvmtiCapabilities wanted{};
+    wanted.can_generate_resource_exhaustion_heap_events = 1;
+    jvmtiEventCallbacks callbacks{};
+    callbacks.ResourceExhausted = on_exhausted;
+    shim::check(jvmti->AddCapabilities(&wanted), "AddCapabilities");
+    shim::check(jvmti->SetEventCallbacks(&callbacks, sizeof callbacks), "SetEventCallbacks");
+    shim::check(
+        jvmti->SetEventNotificationMode(JVMTI_ENABLE, JVMTI_EVENT_RESOURCE_EXHAUSTED, nullptr),
+        "SetEventNotificationMode");
+  }
+
   void enqueue(const VmMethod& method, int level, int bci) {
     allow_compiling(true);
     white_box_.enqueue(method, level, bci);
@@ -149,15 +196,16 @@ class HotSpotVm : public Vm {
     if (embedded_.options.users_log.empty()) unlink_compiler_logs();
   }
 
+  static inline HotSpotVm* instance_ = nullptr;
+
   EmbeddedHotSpot embedded_;
   WhiteBox white_box_;
   VmLog log_;
   VmIdentity identity_;
-  bool has_jit_ = false;
-  bool is_tiered_ = false;
-  bool has_c1_ = false;
-  bool has_c2_ = false;
-  bool has_osr_ = false;
+  Compilers compilers_;
+  std::optional<int64_t> salt_;
+  std::function<void(int)> halt_handler_;
+  std::atomic<bool> has_filled_heap_ = false;
   bool is_forced_ = false;
   bool has_compiled_ = false;
 };

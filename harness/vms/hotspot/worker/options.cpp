@@ -5,9 +5,11 @@
 #include <sys/syscall.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "harness/model/worker_files.h"
 #include "harness/vms/hotspot/common/hotspot_files.h"
+#include "support/text.h"
 
 namespace deoptcheck {
 namespace {
@@ -36,6 +38,41 @@ fs::path log_in_memory(const fs::path& otherwise) {
   return file >= 0 && ::access(path.c_str(), W_OK) == 0 ? path : otherwise;
 }
 
+// A user's compileonly is about the case, and the harness needs its own methods compiled.
+bool limits_compiling(const Launch& launch) {
+  std::string all = fmt::format("{}", fmt::join(launch.options, " "));
+  for (const char* variable : {"JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"}) {
+    if (const char* options = std::getenv(variable)) all += options;
+  }
+  constexpr std::string_view kCommandFile = "-XX:CompileCommandFile=";
+  for (const std::string& option : launch.options) {
+    if (!option.starts_with(kCommandFile)) continue;
+    std::ifstream file(option.substr(kCommandFile.size()));
+    for (std::string line; std::getline(file, line);) all += line.substr(0, line.find('#'));
+  }
+  return lowercase(all).find("compileonly") != std::string::npos;
+}
+
+// What the java launcher makes of -cp, or of -p and -m.
+void add_program(const Launch& launch, std::vector<std::string>& words) {
+  std::vector<std::string> classes = launch.class_path;
+  if (!launch.main_module.empty()) {
+    std::vector<std::string> modules;
+    std::ranges::copy_if(classes, std::back_inserter(modules),
+                         [](const std::string& path) { return path.ends_with(".jar"); });
+    std::erase_if(classes, [](const std::string& path) { return path.ends_with(".jar"); });
+    words.insert(words.end(), {fmt::format("--module-path={}", fmt::join(modules, ":")),
+                               "--add-modules=" + launch.main_module,
+                               "--add-reads=" + launch.main_module + "=ALL-UNNAMED",
+                               "-Djdk.module.main=" + launch.main_module});
+  }
+  words.push_back(fmt::format("-Djava.class.path={}", fmt::join(classes, ":")));
+  // Expected files are UTF-8, whatever the locale.
+  for (const char* stream : {"stdout", "stderr", "sun.stdout", "sun.stderr"}) {
+    words.push_back(fmt::format("-D{}.encoding=UTF-8", stream));
+  }
+}
+
 }  // namespace
 
 HotSpotOptions hotspot_options(const Start& start, bool is_jdk8) {
@@ -46,21 +83,31 @@ HotSpotOptions hotspot_options(const Start& start, bool is_jdk8) {
   options.log = directory / "vm.log";
   options.users_log = log_wanted_by(launch.options, user_logs);
   if (options.users_log.empty()) options.log = log_in_memory(options.log);
+  const bool is_forced =
+      launch.compilation == Compilation::kForced || launch.compilation == Compilation::kForcedLoops;
   // JDK 8 names a deoptimized frame by its compile id alone.
-  options.logs_compilation = user_logs || launch.compilation == Compilation::kVmDecides ||
-                             (is_jdk8 && launch.compilation != Compilation::kNever);
+  options.logs_compilation =
+      user_logs || (launch.compilation != Compilation::kNever && (is_jdk8 || !is_forced));
 
   const char* agent_options = std::getenv(kAgentOptionsVariable);
   std::vector<std::string>& words = options.words;
-  words = {
-      "-XX:+UnlockDiagnosticVMOptions",
-      "-XX:-UsePerfData",
-      "-Xbatch",
-      "-Ddeoptcheck.gate=true",
-      "-Djava.class.path=" + launch.runtime_jar,
-      "-Djava.io.tmpdir=" + start.directory,
-      "-Xbootclasspath/a:" + launch.runtime_jar,
-      fmt::format("-agentpath:{}={}", launch.shim, agent_options != nullptr ? agent_options : "")};
+  words = {"-XX:+UnlockDiagnosticVMOptions",
+           "-XX:-UsePerfData",
+           "-Xbatch",
+           "-Ddeoptcheck.gate=true",
+           "-Djava.io.tmpdir=" + start.directory,
+           "-Xbootclasspath/a:" + launch.runtime_jar};
+  if (launch.class_path.empty()) {
+    words.push_back("-Djava.class.path=" + launch.runtime_jar);
+  } else {
+    add_program(launch, words);
+  }
+  if (launch.has_agent) {
+    words.push_back(fmt::format("-agentpath:{}={}", launch.shim,
+                                agent_options != nullptr ? agent_options : ""));
+  }
+  if (launch.enables_assertions) words.emplace_back("-ea");
+  if (launch.keeps_exception_details) words.emplace_back("-XX:-OmitStackTraceInFastThrow");
   if (!is_jdk8) words.emplace_back("-XX:-CreateCoredumpOnCrash");
   words.insert(words.end(), launch.options.begin(), launch.options.end());
 
@@ -68,22 +115,23 @@ HotSpotOptions hotspot_options(const Start& start, bool is_jdk8) {
                {"-XX:+WhiteBoxAPI", "-XX:+LogVMOutput", "-XX:LogFile=" + options.log.string(),
                 "-XX:ErrorFile=" + (directory / kErrorLogName).string(),
                 "-XX:ReplayDataFile=" + (directory / "replay.log").string()});
+  if (limits_compiling(launch)) {
+    words.insert(words.end(),
+                 {"-XX:CompileCommand=compileonly,deoptcheck.*::*",
+                  fmt::format("-XX:CompileCommand=compileonly,*{}::*", kCallerSuffix)});
+  }
   if (options.logs_compilation) words.emplace_back("-XX:+LogCompilation");
-  switch (launch.compilation) {
-    case Compilation::kForcedLoops:
-      words.emplace_back("-XX:Tier0BackedgeNotifyFreqLog=0");
-      [[fallthrough]];
-    case Compilation::kForced:
-      // Hooks make methods huge, and on JDK 8 and 11 each deoptimization costs a recompilation.
-      words.insert(words.end(),
-                   {"-Xbatch", "-XX:-DontCompileHugeMethods", "-XX:PerMethodRecompilationCutoff=-1",
-                    "-XX:PerBytecodeRecompilationCutoff=-1"});
-      break;
-    case Compilation::kNever:
-      words.emplace_back("-Xint");
-      break;
-    case Compilation::kVmDecides:
-      break;
+  if (launch.compilation == Compilation::kForcedLoops)
+    words.emplace_back("-XX:Tier0BackedgeNotifyFreqLog=0");
+  if (launch.compilation == Compilation::kSharedBaseline)
+    words.emplace_back("-XX:TieredStopAtLevel=1");
+  if (launch.compilation == Compilation::kNever) {
+    words.emplace_back("-Xint");
+  } else if (launch.compilation != Compilation::kVmDecides) {
+    // Hooks make methods huge, and on JDK 8 and 11 each deoptimization costs a recompilation.
+    words.insert(words.end(),
+                 {"-Xbatch", "-XX:-DontCompileHugeMethods", "-XX:PerMethodRecompilationCutoff=-1",
+                  "-XX:PerBytecodeRecompilationCutoff=-1"});
   }
   return options;
 }

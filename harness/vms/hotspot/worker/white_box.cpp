@@ -4,7 +4,7 @@
 
 namespace deoptcheck {
 
-WhiteBox::WhiteBox(JNIEnv* env) : env_(env), natives_(env, "deoptcheck/driver/WhiteBoxNatives") {
+WhiteBox::WhiteBox(JNIEnv* env) : natives_(env, "deoptcheck/driver/WhiteBoxNatives") {
   const LocalFrame frame(env);
   for (const char* name : {"jdk/test/whitebox/WhiteBox", "sun/hotspot/WhiteBox"}) {
     const JavaClass type(env, name);
@@ -22,9 +22,9 @@ void WhiteBox::enqueue(const VmMethod& method, int level, int bci) {
 }
 
 void WhiteBox::wait_for_c2() {
-  const JavaClass probes(env_, "deoptcheck/driver/Probes");
-  enqueue(compilable_method(env_, probes.static_method("nothing", "()V")).value(), kC2Level,
-          kMethodEntryBci);
+  const JavaClass probes(current_env(), "deoptcheck/driver/Probes");
+  enqueue(compilable_method(current_env(), probes.static_method("nothing", "()V")).value(),
+          kC2Level, kMethodEntryBci);
 }
 
 int WhiteBox::level_of(const VmMethod& method, bool osr) {
@@ -62,18 +62,20 @@ bool WhiteBox::is_frame_deoptimized(int depth) {
 }
 
 std::optional<bool> WhiteBox::boolean_flag(const char* name) {
-  const LocalFrame frame(env_);
+  const LocalFrame frame(current_env());
   jobject box =
       call("getBooleanVMFlag", "(Ljava/lang/String;)Ljava/lang/Boolean;", {flag_name(name)}).l;
   if (box == nullptr) return std::nullopt;
-  return env_->GetBooleanField(box, JavaClass(env_, "java/lang/Boolean").field("value", "Z")) != 0;
+  return current_env()->GetBooleanField(
+             box, JavaClass(current_env(), "java/lang/Boolean").field("value", "Z")) != 0;
 }
 
 std::optional<int64_t> WhiteBox::number_flag(const char* name) {
-  const LocalFrame frame(env_);
+  const LocalFrame frame(current_env());
   jobject box = call("getIntxVMFlag", "(Ljava/lang/String;)Ljava/lang/Long;", {flag_name(name)}).l;
   if (box == nullptr) return std::nullopt;
-  return env_->GetLongField(box, JavaClass(env_, "java/lang/Long").field("value", "J"));
+  return current_env()->GetLongField(
+      box, JavaClass(current_env(), "java/lang/Long").field("value", "J"));
 }
 
 void WhiteBox::set_boolean_flag(const char* name, bool value) {
@@ -88,8 +90,8 @@ void WhiteBox::set_number_flag(const char* name, int64_t value) {
 jvalue WhiteBox::flag_name(const char* name) {
   GlobalRef& text = flag_names_[name];
   if (text.get() == nullptr) {
-    const LocalFrame frame(env_);
-    text = GlobalRef(env_, env_->NewStringUTF(name));
+    const LocalFrame frame(current_env());
+    text = GlobalRef(current_env(), current_env()->NewStringUTF(name));
   }
   return {.l = text.get()};
 }
@@ -99,27 +101,27 @@ jvalue WhiteBox::call(const char* name, const char* descriptor,
   const auto invoke = [&](jmethodID id) -> jvalue {
     switch (std::strchr(descriptor, ')')[1]) {
       case 'V':
-        env_->CallVoidMethodA(instance_.get(), id, args.begin());
+        current_env()->CallVoidMethodA(instance_.get(), id, args.begin());
         return {};
       case 'Z':
-        return {.z = env_->CallBooleanMethodA(instance_.get(), id, args.begin())};
+        return {.z = current_env()->CallBooleanMethodA(instance_.get(), id, args.begin())};
       case 'I':
-        return {.i = env_->CallIntMethodA(instance_.get(), id, args.begin())};
+        return {.i = current_env()->CallIntMethodA(instance_.get(), id, args.begin())};
       default:
-        return {.l = env_->CallObjectMethodA(instance_.get(), id, args.begin())};
+        return {.l = current_env()->CallObjectMethodA(instance_.get(), id, args.begin())};
     }
   };
 
   jmethodID& id = bound_[name];
   if (id == nullptr) {
     // Only a call can tell which of the two names this VM has bound.
-    id = env_->GetMethodID(natives_.get(), (std::string(name) + '0').c_str(), descriptor);
+    id = current_env()->GetMethodID(natives_.get(), (std::string(name) + '0').c_str(), descriptor);
     const jvalue result = id != nullptr ? invoke(id) : jvalue{};
-    if (take_exception(env_) == nullptr) return result;
+    if (take_exception(current_env()) == nullptr) return result;
     id = natives_.method(name, descriptor);
   }
   const jvalue result = invoke(id);
-  check_java(env_, name);
+  check_java(current_env(), name);
   return result;
 }
 

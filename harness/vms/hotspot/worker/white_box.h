@@ -39,7 +39,6 @@ class WhiteBox {
   jvalue call(const char* name, const char* descriptor, std::initializer_list<jvalue> args);
   jvalue flag_name(const char* name);
 
-  JNIEnv* env_;
   JavaClass natives_;
   GlobalRef instance_;
   std::map<std::string_view, jmethodID> bound_;

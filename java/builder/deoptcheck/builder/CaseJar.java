@@ -79,9 +79,6 @@ final class CaseJar {
     classes.forEach((name, bytes) -> parsed.put(name, ClassFiles.parse(bytes)));
     boolean fromJar = job.entryClass.isEmpty() && libraries.mainClass != null;
     entry = new EntryPoints(job, fromJar ? libraries.mainClass : job.entryClass, parsed, own);
-    if (!hasSources && entry.type != null) {
-      manifest.moduleName = libraries.moduleOf(entry.type.name);
-    }
   }
 
   /** ART loads no class files, so the dex files hold the libraries too. */

@@ -1,29 +1,20 @@
 package deoptcheck.driver;
 
-import java.io.DataInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.ByteBuffer;
 import java.security.CodeSource;
 import java.security.ProtectionDomain;
 import java.security.cert.Certificate;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Enumeration;
 import java.util.List;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 
 /** Loads one variant of a case's classes from the jar that the builder made. */
 final class CaseLoader extends ClassLoader {
-  private static final byte LDC = 0x12;
-
   private final String[] paths;
-  private final ZipFile jar;
-  private final String variant;
-  private final boolean[] liveSites;
+  private final VariantFiles files;
   private final List<Class<?>> defined = new ArrayList<>();
   private ProtectionDomain domain;
   private URLClassLoader resources;
@@ -34,9 +25,7 @@ final class CaseLoader extends ClassLoader {
    */
   CaseLoader(String[] paths, String variant, boolean[] liveSites) throws IOException {
     this.paths = paths;
-    this.jar = new ZipFile(paths[0]);
-    this.variant = variant;
-    this.liveSites = liveSites;
+    this.files = new VariantFiles(paths[0], variant, liveSites);
     Thread.currentThread().setContextClassLoader(this);
     Statics.forget();
   }
@@ -50,7 +39,7 @@ final class CaseLoader extends ClassLoader {
     Thread.interrupted();
     Thread.currentThread().setContextClassLoader(getParent());
     Statics.forget();
-    jar.close();
+    files.close();
     if (resources != null) {
       resources.close();
     }
@@ -58,14 +47,8 @@ final class CaseLoader extends ClassLoader {
 
   @Override
   protected Class<?> findClass(String name) throws ClassNotFoundException {
-    String path = name.replace('.', '/');
     try {
-      byte[] code = read(variant + path + ".class");
-      if (code == null) {
-        code = read(path + ".class");
-      } else if (liveSites != null) {
-        blankHooks(code, read(variant + path + ".hooks"));
-      }
+      byte[] code = files.classFile(name.replace('.', '/'));
       if (code == null) {
         throw new ClassNotFoundException(name);
       }
@@ -107,29 +90,5 @@ final class CaseLoader extends ClassLoader {
 
   private static URL url(String path) throws IOException {
     return new File(path).toURI().toURL();
-  }
-
-  private byte[] read(String name) throws IOException {
-    ZipEntry entry = jar.getEntry(name);
-    if (entry == null) {
-      return null;
-    }
-    byte[] bytes = new byte[(int) entry.getSize()];
-    try (DataInputStream in = new DataInputStream(jar.getInputStream(entry))) {
-      in.readFully(bytes);
-    }
-    return bytes;
-  }
-
-  /** Overwrites hooks with nops, which moves no bytecode and which compilers drop. */
-  private void blankHooks(byte[] code, byte[] table) {
-    ByteBuffer hooks = ByteBuffer.wrap(table == null ? new byte[0] : table);
-    while (hooks.hasRemaining()) {
-      int site = hooks.getInt();
-      int start = hooks.getInt();
-      if (!liveSites[site]) {
-        Arrays.fill(code, start, start + (code[start] == LDC ? 5 : 6), (byte) 0);
-      }
-    }
   }
 }

@@ -1,6 +1,5 @@
 package deoptcheck.driver;
 
-import java.io.DataInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;
@@ -9,7 +8,6 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
 /** What CaseLoader is to HotSpot, for the dex files in a jar that was built for ART. */
@@ -25,12 +23,13 @@ final class DexLoader {
       throws IOException, ReflectiveOperationException {
     List<ByteBuffer> dexFiles = new ArrayList<>();
     try (ZipFile jar = new ZipFile(paths[0])) {
-      classNames = new String(read(jar, "classes.txt"), StandardCharsets.UTF_8).split("\n");
+      byte[] names = VariantFiles.read(jar, "classes.txt");
+      classNames = new String(names, StandardCharsets.UTF_8).split("\n");
       // Of two classes with one name, the first counts.
       if (jar.getEntry("smali.dex") != null) {
-        dexFiles.add(ByteBuffer.wrap(read(jar, "smali.dex")));
+        dexFiles.add(ByteBuffer.wrap(VariantFiles.read(jar, "smali.dex")));
       }
-      dexFiles.add(ByteBuffer.wrap(read(jar, variant + "classes.dex")));
+      dexFiles.add(ByteBuffer.wrap(VariantFiles.read(jar, variant + "classes.dex")));
     }
     loader =
         (ClassLoader)
@@ -83,14 +82,5 @@ final class DexLoader {
     protected Class<?> findClass(String name) throws ClassNotFoundException {
       throw new ClassNotFoundException(name);
     }
-  }
-
-  private static byte[] read(ZipFile jar, String name) throws IOException {
-    ZipEntry entry = jar.getEntry(name);
-    byte[] bytes = new byte[(int) entry.getSize()];
-    try (DataInputStream in = new DataInputStream(jar.getInputStream(entry))) {
-      in.readFully(bytes);
-    }
-    return bytes;
   }
 }

@@ -6,7 +6,11 @@ public final class Hooks {
   public static final int HERE = 0;
 
   private static int armedSite = -1;
+
+  /** A count that starts below 0 makes its site due when it comes to 0. */
   private static int[] visits;
+
+  private static boolean reportsEachVisit;
 
   private Hooks() {}
 
@@ -15,10 +19,15 @@ public final class Hooks {
     int[] census = visits;
     if (site == armedSite) {
       visitArmedSite();
-    } else if (census != null && census[site] != Integer.MAX_VALUE) {
-      census[site]++;
+    } else if (census != null) {
+      boolean isDue = census[site] != Integer.MAX_VALUE && ++census[site] == 0;
+      if (isDue || reportsEachVisit) {
+        reportVisit(site, isDue);
+      }
     }
   }
 
   private static native void visitArmedSite();
+
+  private static native void reportVisit(int site, boolean isDue);
 }

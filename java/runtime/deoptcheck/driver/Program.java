@@ -1,24 +1,27 @@
 package deoptcheck.driver;
 
-import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
 
-/** Gives each call of a program's main what the java launcher would give a process. */
+/** Gives each call of a case what the java launcher would give a process. */
 public final class Program {
-  private static final int MAX_THREADS = 4096;
-  private static final int PATIENCE_MILLIS = 500;
+  /** Something has happened that end() must see to. The harness spares itself the call if not. */
+  static volatile boolean isEventful;
 
-  private static PrintStream out;
+  private static final List<Thread> HOOKS = new ArrayList<>();
+
+  private static StandardStream out;
+  private static StandardStream err;
   private static Thread mainThread;
+
+  /** The program runs once, so it may end the VM. */
+  private static boolean isLaunched;
+
+  private static boolean isShuttingDown;
   private static boolean exited;
   private static int exitStatus;
-
-  /** Read by the harness, whose thread never ends as that of main would. */
-  private static boolean waitsForMain;
 
   private Program() {}
 
@@ -27,33 +30,13 @@ public final class Program {
     private static final long serialVersionUID = 1L;
   }
 
-  /** The process's stdout, which the harness reads. Closing this leaves it open. */
-  private static final class Stdout extends OutputStream {
-    private static final OutputStream FILE = new FileOutputStream(FileDescriptor.out);
-
-    @Override
-    public void write(int value) throws IOException {
-      FILE.write(value);
-    }
-
-    @Override
-    public void write(byte[] bytes, int start, int count) throws IOException {
-      FILE.write(bytes, start, count);
-    }
-  }
-
   /** Stands in for System.exit in a program that is to be run more than once. */
   public static void exit(int status) {
-    if (Thread.currentThread() != mainThread) {
+    if (mayEndVm()) {
       System.exit(status);
     }
-    if (!exited) {
-      exited = true;
-      exitStatus = status;
-      // What handlers print on the way out would never have been printed.
-      out.close();
-    }
-    throw new Exit();
+    runHooks();
+    throw unwind(status);
   }
 
   /** Stands in for Runtime.exit. */
@@ -63,100 +46,117 @@ public final class Program {
 
   /** Stands in for Runtime.halt. */
   public static void halt(Runtime runtime, int status) {
-    exit(status);
+    if (mayEndVm()) {
+      runtime.halt(status);
+    }
+    throw unwind(status);
   }
 
   /** Stands in for Runtime.addShutdownHook. */
   public static void addShutdownHook(Runtime runtime, Thread hook) {
+    // The VM's own method knows which hooks to refuse.
     runtime.addShutdownHook(hook);
+    if (isLaunched) {
+      return;
+    }
+    runtime.removeShutdownHook(hook);
+    synchronized (HOOKS) {
+      requireRunning();
+      if (HOOKS.contains(hook)) {
+        throw new IllegalArgumentException("Hook previously registered");
+      }
+      HOOKS.add(hook);
+    }
+    isEventful = true;
   }
 
   /** Stands in for Runtime.removeShutdownHook. */
   public static boolean removeShutdownHook(Runtime runtime, Thread hook) {
-    return runtime.removeShutdownHook(hook);
+    synchronized (HOOKS) {
+      requireRunning();
+      return HOOKS.remove(hook) || runtime.removeShutdownHook(hook);
+    }
   }
 
-  static void begin() throws IOException {
+  static boolean isMain(Thread thread) {
+    return thread == mainThread;
+  }
+
+  /** Before the only call that this VM will make. */
+  static void launch() {
+    isLaunched = true;
     mainThread = Thread.currentThread();
-    exited = false;
-    waitsForMain = false;
-    ArtTestNatives.loaded = false;
-    out = new PrintStream(new BufferedOutputStream(new Stdout(), 8192), true, "UTF-8");
+    Statics.stopSaving();
+    Uncaught.install();
+  }
+
+  /** Before one call of many. */
+  static void begin() throws IOException {
+    if (out == null) {
+      out = new StandardStream(FileDescriptor.out);
+      err = new StandardStream(FileDescriptor.err);
+    }
+    out.reopen();
+    err.reopen();
     System.setOut(out);
+    System.setErr(err);
+    mainThread = Thread.currentThread();
+    mainThread.setUncaughtExceptionHandler(null);
+    Uncaught.install();
+    synchronized (HOOKS) {
+      HOOKS.clear();
+      isShuttingDown = false;
+    }
+    exited = false;
+    ArtTestNatives.loaded = false;
+    isEventful = false;
   }
 
-  /** Waits for the program's threads, and flushes its output. */
+  /** After such a call. */
   static void end() {
-    while (!exited && !waitsForMain && joinOneThread()) {
-      continue;
+    runHooks();
+    out.flush();
+    err.flush();
+  }
+
+  private static boolean mayEndVm() {
+    return isLaunched || !isMain(Thread.currentThread());
+  }
+
+  private static void requireRunning() {
+    if (isShuttingDown) {
+      throw new IllegalStateException("Shutdown in progress");
     }
-    System.out.flush();
-    out.close();
   }
 
-  /** Those that a case has left behind, which would disturb the next one. */
-  static int otherThreads() {
-    Thread[] threads = new Thread[Thread.activeCount() + 1];
-    int count = 0;
-    for (int i = Thread.enumerate(threads) - 1; i >= 0; i--) {
-      count += isAnotherOfTheCase(threads[i]) ? 1 : 0;
+  private static Exit unwind(int status) {
+    if (!exited) {
+      exited = true;
+      exitStatus = status;
+      // What handlers print on the way out would never have been printed.
+      out.close();
+      err.close();
     }
-    return count;
+    return new Exit();
   }
 
-  private static Thread[] roomForThreads() {
-    return new Thread[Math.min(MAX_THREADS, 2 * Thread.activeCount())];
-  }
-
-  private static boolean isAnotherOfTheCase(Thread thread) {
-    // ART puts its compiler's threads into the main group.
-    return thread != Thread.currentThread() && !thread.getName().startsWith("Jit thread");
-  }
-
-  private static boolean ends(Thread thread) throws InterruptedException {
-    thread.join(PATIENCE_MILLIS);
-    return !thread.isAlive();
-  }
-
-  /** Then only the end of this thread could wake one of them. */
-  private static boolean allOthersJoin() {
-    Thread[] threads = roomForThreads();
-    boolean any = false;
-    for (int i = Thread.enumerate(threads) - 1; i >= 0; i--) {
-      if (isAnotherOfTheCase(threads[i])) {
-        if (threads[i].getState() != Thread.State.WAITING || !isInJoin(threads[i])) {
-          return false;
-        }
-        any = true;
+  private static void runHooks() {
+    Thread[] hooks;
+    synchronized (HOOKS) {
+      if (HOOKS.isEmpty() || exited) {
+        return;
+      }
+      isShuttingDown = true;
+      hooks = HOOKS.toArray(new Thread[0]);
+      HOOKS.clear();
+    }
+    for (Thread hook : hooks) {
+      hook.start();
+    }
+    for (Thread hook : hooks) {
+      while (hook.isAlive()) {
+        OtherThreads.ends(hook);
       }
     }
-    return any;
-  }
-
-  private static boolean isInJoin(Thread thread) {
-    for (StackTraceElement frame : thread.getStackTrace()) {
-      if (frame.getClassName().equals("java.lang.Thread") && frame.getMethodName().equals("join")) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static boolean joinOneThread() {
-    Thread.interrupted();
-    Thread[] threads = roomForThreads();
-    for (int i = Thread.enumerate(threads) - 1; i >= 0; i--) {
-      Thread other = threads[i];
-      if (other != mainThread && !other.isDaemon()) {
-        try {
-          // Asked twice, since threads that join each other may be on their way to ending.
-          waitsForMain = !ends(other) && allOthersJoin() && !ends(other) && allOthersJoin();
-        } catch (InterruptedException again) {
-          return true;
-        }
-        return true;
-      }
-    }
-    return false;
   }
 }

@@ -5,24 +5,22 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import java.util.WeakHashMap;
 
 /**
  * Puts a case's static state back to how class initialization left it, so that the thousandth call
  * must give the same answer as the first.
  */
 public final class Statics {
-  private static final int MAX_OBJECTS = 100_000;
+  /** Read by the harness. It grows with each class, and is 0 while there is nothing to restore. */
+  private static int version;
 
-  /** Read by the harness, which skips the call of restore() while there is nothing to do. */
-  private static boolean anySaved;
+  private static boolean saves = true;
 
+  private static final List<Class<?>> CLASSES = new ArrayList<>();
   private static final List<Slot> SLOTS = new ArrayList<>();
   private static final Map<Object, Object> SEEN = new IdentityHashMap<>();
 
@@ -43,20 +41,32 @@ public final class Statics {
 
   /** Called at the end of the initializer of each of the case's classes. */
   public static synchronized void save(Class<?> type) throws IllegalAccessException {
+    if (!saves) {
+      return;
+    }
+    CLASSES.add(type);
     Deque<Object> pending = new ArrayDeque<>();
     saveFields(type, null, pending);
-    while (!pending.isEmpty() && SEEN.size() < MAX_OBJECTS) {
+    while (!pending.isEmpty()) {
       Object object = pending.pop();
       if (object.getClass().isArray()) {
         saveElements(object, pending);
       }
       for (Class<?> c = object.getClass(); c != null; c = c.getSuperclass()) {
-        if (c.getClassLoader() != Object.class.getClassLoader() || isPlainData(object, c)) {
+        if (PlainData.hasFieldsOf(object.getClass(), c)) {
           saveFields(c, object, pending);
         }
       }
     }
-    anySaved = !SLOTS.isEmpty();
+    version = SLOTS.isEmpty() ? 0 : CLASSES.size();
+  }
+
+  static synchronized Class<?>[] savedClasses() {
+    return CLASSES.toArray(new Class<?>[0]);
+  }
+
+  static synchronized void stopSaving() {
+    saves = false;
   }
 
   static synchronized void restore() throws IllegalAccessException {
@@ -73,26 +83,8 @@ public final class Statics {
   static synchronized void forget() {
     SLOTS.clear();
     SEEN.clear();
-    anySaved = false;
-  }
-
-  /** Of the JDK's own classes, only those that no other thread and no collector has a hand in. */
-  private static boolean isPlainData(Object object, Class<?> type) {
-    if (object instanceof StringBuilder || object instanceof StringBuffer) {
-      return true;
-    }
-    String name = type.getName();
-    if (name.startsWith("java.util.concurrent.")) {
-      return name.contains(".atomic.Atomic") || name.contains("ConcurrentHashMap");
-    }
-    return name.startsWith("java.util.")
-        && !(object instanceof WeakHashMap)
-        && (object instanceof Collection
-            || object instanceof Map
-            || object instanceof Map.Entry
-            || object instanceof Random
-            || name.endsWith("$Node")
-            || name.endsWith("BitSet"));
+    CLASSES.clear();
+    version = 0;
   }
 
   private static void saveFields(Class<?> type, Object holder, Deque<Object> pending)

@@ -18,7 +18,6 @@ public final class Manifest {
     public boolean hasLoop;
     public boolean togglesAfterLoop;
     public boolean readsExceptions;
-    public boolean catchesOutOfMemory;
   }
 
   /** One of the case's methods, with its sites. */
@@ -53,6 +52,7 @@ public final class Manifest {
   public boolean usesRuntime;
   public boolean watchesObjectDeath;
   public boolean usesThreads;
+  public boolean usesHashes;
   public List<String> createdThrowables = new ArrayList<>();
   public List<Entry> entries = new ArrayList<>();
   public List<MethodInfo> methods = new ArrayList<>();

@@ -45,22 +45,17 @@ public final class ClassPath {
 
   private final int release;
   private final Map<String, byte[]> misplaced = new TreeMap<>();
-  private final Map<String, String> moduleOfClass = new HashMap<>();
   private long bytesRead;
 
   public ClassPath(List<String> paths, int release) throws BadCase {
     this.release = release;
     for (ClassPathEntry entry : ClassPathEntry.expand(paths)) {
       Map<String, byte[]> found = read(entry);
-      byte[] descriptor = found.remove(MODULE_INFO);
-      String module = descriptor == null ? "" : ClassFiles.parse(descriptor).module.name;
+      found.remove(MODULE_INFO);
       found.keySet().removeAll(classes.keySet());
       classes.putAll(found);
       if (entry.isGiven) {
         given.addAll(found.keySet());
-      }
-      if (entry.file.isFile() && release > LAST_RELEASE_WITHOUT_MODULES) {
-        found.keySet().forEach(name -> moduleOfClass.put(name, module));
       }
     }
     misplaced.remove(MODULE_INFO);
@@ -72,11 +67,6 @@ public final class ClassPath {
 
   public static Map<String, byte[]> classesOfJar(String path) throws BadCase {
     return new ClassPath(Collections.singletonList(path), LAST_RELEASE_WITHOUT_MODULES).classes;
-  }
-
-  /** The module that the class's jar declares, or "". */
-  public String moduleOf(String className) {
-    return moduleOfClass.getOrDefault(className, "");
   }
 
   private Map<String, byte[]> read(ClassPathEntry entry) throws BadCase {

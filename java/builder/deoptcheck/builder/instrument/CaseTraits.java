@@ -32,6 +32,8 @@ public final class CaseTraits {
       Pattern.compile(
           "java/lang/Thread\\.(<init>|start|startVirtualThread|ofVirtual|ofPlatform)"
               + "|java/util/.*\\.parallel.*|.*\\.parallelStream");
+  private static final Pattern HASHES =
+      Pattern.compile("[Hh]ash|^java/util/(Set|Map|Random|stream/Collectors)$|^random$|Random$");
 
   private final Map<String, ClassNode> parsed;
   private final List<ClassNode> own;
@@ -50,6 +52,7 @@ public final class CaseTraits {
     manifest.usesRuntime = byAll.hasText(RUNTIME);
     manifest.watchesObjectDeath = watchesObjectDeath();
     manifest.usesThreads = byOwn.hasClass(THREAD_CLASSES) || byOwn.hasMethod(THREAD_METHODS);
+    manifest.usesHashes = byAll.hasText(HASHES);
     manifest.createdThrowables = createdThrowables();
   }
 

@@ -39,7 +39,6 @@ public final class Traits {
     entry.readsMode = any(reachable, node -> names(node, "getMethodTracingMode"));
     entry.hasLoop = reachable.stream().anyMatch(m -> firstLoopHead(m) != null);
     entry.togglesAfterLoop = (entry.callsHere || entry.startsTracing) && togglesAfterLoop();
-    entry.catchesOutOfMemory = reachable.stream().anyMatch(Traits::catchesOutOfMemory);
     entry.readsExceptions = reachable.stream().anyMatch(Traits::readsExceptions);
   }
 
@@ -101,11 +100,6 @@ public final class Traits {
       }
     }
     return "";
-  }
-
-  private static boolean catchesOutOfMemory(MethodNode method) {
-    return method.tryCatchBlocks.stream()
-        .anyMatch(block -> "java/lang/OutOfMemoryError".equals(block.type));
   }
 
   /** Whether a handler does anything with its exception but drop or rethrow it. */

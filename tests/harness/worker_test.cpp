@@ -72,13 +72,15 @@ TEST(Messages, CarryAnyBytesAndWaitUntilTheyAreWhole) {
   Random random(8);
   for (int i = 0; i < 50; ++i) {
     Observation sent;
-    std::string& output = sent.outcomes.emplace_back().outcome.value;
+    std::string& output = sent.outcomes.emplace_back().outcome[Channel::kStdout];
     for (uint64_t n = random.below(300); n > 0; --n) output += static_cast<char>(random.next());
     const std::string bytes = encode(FromWorker(sent)) + encode(FromWorker(Heartbeat{}));
     std::string received = bytes.substr(0, random.below(output.size() + 1));
     ASSERT_FALSE(take_message<FromWorker>(received));
     received = bytes;
-    ASSERT_EQ(std::get<Observation>(*take_message<FromWorker>(received)).outcomes[0].outcome.value,
+    ASSERT_EQ(std::get<Observation>(*take_message<FromWorker>(received))
+                  .outcomes[0]
+                  .outcome[Channel::kStdout],
               output);
     ASSERT_TRUE(std::holds_alternative<Heartbeat>(*take_message<FromWorker>(received)));
     ASSERT_EQ(received, "");

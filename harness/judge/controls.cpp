@@ -1,0 +1,98 @@
+#include "harness/judge/controls.h"
+
+#include <algorithm>
+
+#include "harness/judge/reference.h"
+
+namespace deoptcheck {
+namespace {
+
+constexpr int64_t kCallsOfAControl = 30;
+constexpr int kMostControls = 60;
+constexpr int kMostLostControls = 4;
+// So many in a row must show nothing new: one of each disturbance, or enough to make it unlikely
+// that a coin has fallen the same way each time.
+constexpr int kQuietControls = 2;
+constexpr int kQuietControlsAgainstChance = 8;
+constexpr double kSecondsAgainstChance = 5;
+constexpr int kMostSlowControls = 4;
+constexpr double kDeeperStack = 4;
+constexpr double kShallowerStack = 0.5;
+
+bool has_had_enough(const Dossier& dossier, const Attempt& attempt, const Consensus& consensus) {
+  const Charge& charge = dossier.charge;
+  if (charge.doubt == Doubt::kLeast) return consensus.controls > 0;
+  if (consensus.control_seconds > kSecondsAgainstChance) {
+    const bool is_slow =
+        attempt.approach.reference_seconds * kQuietControls > kSecondsAgainstChance;
+    if (is_slow &&
+        (consensus.quiet_controls >= kQuietControls || consensus.controls >= kMostSlowControls)) {
+      return true;
+    }
+  }
+  // The date may have changed since the others, and none of them had this run's salt.
+  const Calling calling = rehearsed_as(attempt.approach.calling);
+  const Rehearsals since(
+      dossier.rehearsals.begin() + static_cast<ptrdiff_t>(attempt.rehearsals_before),
+      dossier.rehearsals.end());
+  const auto& observed = std::get<Observation>(attempt.reply);
+  const auto is_like_the_run = [&](const auto& one) {
+    const Rehearsal& asked = one->asked;
+    return asked.calling == calling && asked.disturbance &&
+           asked.disturbance->salt == observed.salt && !asked.disturbance->skews_clock;
+  };
+  if (std::ranges::none_of(since, is_like_the_run)) return false;
+
+  const bool has_chance =
+      charge.leaves_room_for_chance || consensus.quiet_controls < consensus.controls;
+  const bool has_time = consensus.control_seconds < kSecondsAgainstChance;
+  return consensus.quiet_controls >=
+         (has_chance && has_time ? kQuietControlsAgainstChance : kQuietControls);
+}
+
+}  // namespace
+
+int controls_asked(const Rehearsals& rehearsals, Calling calling) {
+  return static_cast<int>(std::ranges::count_if(rehearsals, [&](const auto& one) {
+    return one->asked.calling == calling && one->asked.disturbance && !one->asked.ignores_gc_calls;
+  }));
+}
+
+double patience_for(double reference_seconds) { return std::max(5.0, 10 * reference_seconds); }
+
+Rehearsal plan_control(const Rehearsals& rehearsals, Calling calling, double reference_seconds) {
+  const int number = controls_asked(rehearsals, calling) + 1;
+  return {.calling = calling,
+          .disturbance = Disturbance{.number = number,
+                                     .skews_clock = number == 1,
+                                     .stack_factor = number == 2 ? kDeeperStack : 1},
+          .limit_seconds = patience_for(reference_seconds)};
+}
+
+std::optional<Rehearsal> next_control(const Dossier& dossier, const Attempt& attempt,
+                                      const SeenOutcome& wrong) {
+  if (dossier.charge.doubt == Doubt::kNone) return std::nullopt;
+  const Calling calling = rehearsed_as(attempt.approach.calling);
+  const Consensus consensus = consensus_of(dossier.rehearsals, calling);
+  const int asked = controls_asked(dossier.rehearsals, calling);
+  if (asked >= kMostControls || asked - consensus.controls >= kMostLostControls)
+    return std::nullopt;
+
+  const bool lacks_shallow_stack =
+      wrong.outcome[Channel::kException] == "java.lang.StackOverflowError" &&
+      std::ranges::none_of(dossier.rehearsals, [&](const auto& one) {
+        const Rehearsal& other = one->asked;
+        return other.calling == calling && other.disturbance && other.disturbance->stack_factor < 1;
+      });
+  const bool has_enough = has_had_enough(dossier, attempt, consensus);
+  if (has_enough && !lacks_shallow_stack) return std::nullopt;
+
+  Rehearsal control = plan_control(dossier.rehearsals, calling, attempt.approach.reference_seconds);
+  // Something rare may need as many calls as the run had made, and more.
+  control.later_calls = std::max(kCallsOfAControl, 4 * wrong.position.call);
+  control.disturbance->salt = std::get<Observation>(attempt.reply).salt;
+  if (has_enough) control.disturbance->stack_factor = kShallowerStack;
+  return control;
+}
+
+}  // namespace deoptcheck

@@ -1,0 +1,21 @@
+#pragma once
+
+// Blame needs a control: the reference again, in a fresh VM that is disturbed.
+
+#include "harness/judge/dossier.h"
+
+namespace deoptcheck {
+
+int controls_asked(const Rehearsals& rehearsals, Calling calling);
+
+// How long a call may take in a further rehearsal, given how long it took in the first.
+double patience_for(double reference_seconds);
+
+// The next in the rotation of disturbances.
+Rehearsal plan_control(const Rehearsals& rehearsals, Calling calling, double reference_seconds);
+
+// Nothing once the controls have shown all that they are likely to.
+std::optional<Rehearsal> next_control(const Dossier& dossier, const Attempt& attempt,
+                                      const SeenOutcome& wrong);
+
+}  // namespace deoptcheck
