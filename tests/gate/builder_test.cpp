@@ -185,8 +185,8 @@ TEST_F(Builder, AModuleRunsFromTheModulePathAndItsVariantsFindItsServices) {
 
   fs::remove_all(sandbox / "all/META-INF");
   pack("all", "app.jar", "Main-Class: app.Main\n");
-  EXPECT_EQ(build("app.jar").manifest.module_name, "my.app");
-  EXPECT_EQ(build("app.jar", 8).manifest.module_name, "");
+  // As under java -jar, a jar is on the class path whatever it declares.
+  EXPECT_EQ(build("app.jar").manifest.module_name, "");
 
   sandbox.write("c/src/module-info.java", "module my.app {\n requires absent; }");
   EXPECT_THAT(error_of([&] { build("c"); }), HasSubstr("module-info.java:2:"));
