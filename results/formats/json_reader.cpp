@@ -92,8 +92,9 @@ class ResultsTaker : public nlohmann::json_sax<SavedJson> {
     return true;
   }
 
-  bool parse_error(size_t /*position*/, const std::string& /*token*/,
+  bool parse_error(size_t /*position*/, const std::string& token,
                    const SavedJson::exception& error) override {
+    if (valid_utf8(token) != token) throw InputError("a byte is not UTF-8: save the file as UTF-8");
     throw InputError(error.what());
   }
 

@@ -75,6 +75,8 @@ TEST(JsonReader, RefusesDamagedFilesAndSaysWhere) {
               HasSubstr("3 runs were planned, but the results hold 2"));
   EXPECT_THAT(error_for(R"({"results":{"a":{}}})"), HasSubstr("not a list of objects"));
   EXPECT_THAT(error_for(R"({"results":[1]})"), HasSubstr("not a list of objects"));
+  EXPECT_THAT(error_for("\xFF\xFE{"), HasSubstr("bad.json:1: a byte is not UTF-8"));
+  EXPECT_THAT(error_for("{\n\"caf\xE9\":1}"), HasSubstr("bad.json:2: a byte is not UTF-8"));
   EXPECT_THAT(error_for("[]"), HasSubstr("not results of deoptcheck"));
   EXPECT_THAT(error_for(std::string(100'000, '[')), HasSubstr("nested deeper"));
   EXPECT_THAT(error_of([&] { read_json_report(box.path()); }), HasSubstr("Is a directory"));
