@@ -9,6 +9,7 @@
 #include "harness/judge/outcome_text.h"
 #include "harness/judge/reference.h"
 #include "harness/judge/ruling.h"
+#include "support/hash.h"
 
 namespace deoptcheck {
 namespace {
@@ -253,8 +254,13 @@ class Hearing {
     result.one_pass = attempt_->approach.calling == Calling::kOnePass;
     result.left_out = left_out_of(*answers_);
     if (const Answer* answer = answer_for(*answers_, {0, true})) {
-      result.expected =
-          outcome_json(without(answer->unstable, answer->outcomes.front()), charge_.is_program);
+      const Outcome steady = without(answer->unstable, answer->outcomes.front());
+      result.expected = outcome_json(steady, charge_.is_program);
+      if (verdict == Verdict::kPass) {
+        Hash digest;
+        for (const std::string& text : steady.texts) digest.add(Hash().add(text).hex());
+        result.outcome_digest = digest.hex();
+      }
     }
     if (observed_ == nullptr) return result;
     result.deopts = observed_->deopts;

@@ -22,6 +22,7 @@ struct RunRecord {
   std::optional<Reason> reason;
   std::string explanation;
   std::string answer;  // JSON text, if there is one
+  std::string outcome_digest;
   std::vector<std::string> left_out;
   int64_t runs = 0;
   int64_t red = 0;
@@ -77,6 +78,7 @@ RunRecords records_of(const Report& report, const VmRenames& renames, std::strin
       record.reason = result.reason();
       record.explanation = explain(result, program);
       record.answer = result.actual;
+      record.outcome_digest = result.outcome_digest;
       record.left_out = result.left_out;
     }
     record.red += is_red(result.verdict()) ? 1 : 0;
@@ -189,9 +191,14 @@ std::optional<Change> change_of_answer(const RunKey& key, const RunRecord& befor
                   abbreviate(fmt::format("{}", fmt::join(after.left_out, "; ")), kShownBytes), ""};
   }
   // An answer of which a part was left out differs each time.
-  if (!before.left_out.empty() || before.answer.empty() || after.answer.empty() ||
-      before.answer == after.answer) {
-    return std::nullopt;
+  if (!before.left_out.empty()) return std::nullopt;
+  const auto differs = [&](std::string RunRecord::*text) {
+    return !(before.*text).empty() && !(after.*text).empty() && before.*text != after.*text;
+  };
+  if (!differs(&RunRecord::answer)) {
+    if (!differs(&RunRecord::outcome_digest)) return std::nullopt;
+    return Change{ChangeKind::kChangedAnswer, key,
+                  "another outcome, in a side effect or past the saved start of the answer", ""};
   }
   const size_t same =
       std::ranges::mismatch(before.answer, after.answer).in1 - before.answer.begin();

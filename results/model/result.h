@@ -98,6 +98,7 @@ class RunResult : public RunName {
 
   std::string expected;  // JSON text; empty if there is none
   std::string actual;
+  std::string outcome_digest;  // of all that a pass was compared with, which `actual` cuts short
   std::optional<TracingModes> tracing;
   std::vector<Deopt> deopts;
   std::vector<MethodCoverage> coverage;

@@ -95,6 +95,7 @@ RunResult result_from_json(const Json& json) {
       required_kind<Verdict>(json, "verdict"), optional_kind<Reason>(json, "reason"));
   result.expected = text_of(json, "expected");
   result.actual = text_of(json, "actual");
+  result.outcome_digest = json.value("outcomeDigest", "");
   if (json.contains("tracing")) {
     const Json& modes = json["tracing"];
     result.tracing = {modes.at("before"), modes.at("during"), modes.at("after")};
@@ -131,6 +132,7 @@ std::string to_json_text(const RunResult& result) {
   if (result.reason()) json["reason"] = name_of(result.reason());
   if (!result.expected.empty()) json["expected"] = Json::parse(result.expected);
   if (!result.actual.empty()) json["actual"] = Json::parse(result.actual);
+  if (!result.outcome_digest.empty()) json["outcomeDigest"] = result.outcome_digest;
   if (const auto& modes = result.tracing) {
     json["tracing"] = {
         {"before", modes->before}, {"during", modes->during}, {"after", modes->after}};

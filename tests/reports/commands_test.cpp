@@ -86,6 +86,21 @@ TEST_F(GateCommands, FilesOfFormatOneStillOpenWhole) {
   shell("deoptcheck compare results.json new.json", 0);
 }
 
+TEST_F(GateCommands, CompareShowsAChangeInASideEffect) {
+  box_.write("c/src/Loud.java", R"(public class Loud { static int f() {
+      System.out.println(System.getProperty("word")); return 1; } })");
+  box_.write("c/case.json", R"({"class": "Loud", "checks": [{"method": "f", "returns": 1}]})");
+  const auto compared_with_base = [&](const std::string& word) {
+    return shell("deoptcheck run c --tier interpreter --trigger around --vm-option=-Dword=" + word +
+                     " --json new.json && cp -n new.json base.json; "
+                     "deoptcheck compare base.json new.json",
+                 0);
+  };
+  compared_with_base("same");
+  EXPECT_THAT(compared_with_base("same"), Not(HasSubstr("changed answers")));
+  EXPECT_THAT(compared_with_base("other"), HasSubstr("== changed answers (1)\nc  f()"));
+}
+
 TEST_F(GateCommands, ShardsFromFlagsAndVariablesMergeIntoTheWholeGate) {
   shell(R"(deoptcheck run "$CASE" --json whole.json)", 0);
   shell(

@@ -48,6 +48,7 @@ inline std::vector<RunResult> random_runs(uint64_t seed, size_t count) {
     result.option_set = "g1";
     result.expected = R"([9223372036854775807,{"throws":"E"}])";
     result.actual = "-0.0";
+    result.outcome_digest = "d";
     result.tracing = TracingModes{};
     result.deopts.push_back({"A.f(I)I", 3, Tier::kOsr, 2, "log", "null_check", "A.g()V", "A.java",
                              7, random.below(2) == 0});

@@ -217,6 +217,12 @@ TEST(Compare, ShowsAChangedAnswerAndWhatIsNoLongerCompared) {
               HasSubstr("== less compared"));
   EXPECT_THAT(text_of(giving(kPass, "1", {"stdout"}), giving(kPass, "2", {"stdout"})),
               Not(HasSubstr("==")));
+  RunResult one = giving(kPass, "1");
+  RunResult other = one;
+  one.outcome_digest = "a";
+  EXPECT_THAT(text_of(one, other), Not(HasSubstr("==")));
+  other.outcome_digest = "b";
+  EXPECT_THAT(text_of(one, other), HasSubstr("== changed answers"));
 }
 
 TEST(Compare, ASkipIsLostCoverageUnlessItHangsOnTiming) {
