@@ -68,22 +68,31 @@ TEST_F(GateCommands, AChangeIsComparedReproducedListedAndRunAgain) {
 }
 
 // Users keep such files, so those in format-1/ are never edited. A new format gets a new folder.
+// The baseline, its shards and reports, and the campaign are as commit 9a237e2 wrote them.
 TEST_F(GateCommands, FilesOfFormatOneStillOpenWhole) {
   fs::copy(source_dir() / "tests/reports/format-1", box_.path(), fs::copy_options::recursive);
-  shell("deoptcheck report results.json --json again.json", 0);
-  // Fields may have been added since, and none lost or changed.
-  for (const nlohmann::json& change :
-       nlohmann::json::diff(saved("results.json"), saved("again.json"))) {
-    EXPECT_EQ(change["op"], "add") << change;
+  for (const std::string name : {"results.json", "baseline.json"}) {
+    shell("deoptcheck report " + name + " --json again.json", 0);
+    // Fields may have been added since, and none lost or changed.
+    for (const nlohmann::json& change :
+         nlohmann::json::diff(saved(name.c_str()), saved("again.json"))) {
+      EXPECT_EQ(change["op"], "add") << name << change;
+    }
   }
   shell("deoptcheck merge shard-1.json shard-0.json --json merged.json", 0);
-  shell(
-      "deoptcheck compare merged.json results.json && deoptcheck compare results.json merged.json",
-      0);
+  EXPECT_THAT(shell("deoptcheck compare baseline.json merged.json", 0),
+              HasSubstr("6 runs compared"));
   EXPECT_THAT(
       shell("deoptcheck run stored --known-failures known-failures.json --json new.json", 0),
       HasSubstr("1 fail (1 known)"));
-  shell("deoptcheck compare results.json new.json", 0);
+  EXPECT_THAT(shell("deoptcheck compare baseline.json new.json", 0), HasSubstr("6 runs compared"));
+
+  // They are known as earlier reports, too.
+  shell("deoptcheck run --vm missing --json baseline.json --junit junit.xml --markdown summary.md",
+        2);
+  shell("deoptcheck report baseline.json", 2);
+  EXPECT_THAT(box_.read("junit.xml"), HasSubstr("incomplete"));
+  EXPECT_THAT(box_.read("summary.md"), HasSubstr("INCOMPLETE"));
 }
 
 TEST_F(GateCommands, CompareShowsAChangeInASideEffect) {
