@@ -40,7 +40,10 @@ bool repeats_in_fresh_vm(const Layout& layout, Workbench& compiler, const Reduct
   Workbench::Plan plan = bench.plan(task.location, task.selection, compiler);
   for (int left = example.trigger == Trigger::kAsync ? 3 : 1; left > 0; --left) {
     for (const Run& run : plan.runs()) {
-      if (symptom_of(plan.execute(run)) == symptom_of(example)) return true;
+      RunResult again = plan.execute(run);
+      // A journal that kept no symptom has only the verdict to go by.
+      if (example.diagnosis.symptom.empty()) again.diagnosis.symptom.clear();
+      if (symptom_of(again) == symptom_of(example)) return true;
     }
   }
   return false;

@@ -92,6 +92,7 @@ TEST(FuzzCommand, AJournalWithoutTheBuildKeepsItsFindingsAndRunsTheRestAgain) {
   const CommandOutput first = fuzz("out");
   EXPECT_EQ(first.status.code, 1) << first.text;
   EXPECT_THAT(first.text, HasSubstr("which build of the VM ran 1 of its green programs"));
+  EXPECT_THAT(first.text, HasSubstr("programs: 1; confirmed in a fresh VM"));
   EXPECT_THAT(first.text, HasSubstr("; 1 from earlier sittings"));
   EXPECT_THAT(sandbox.read("out/journal.jsonl"), testing::StartsWith(journal));
   const CommandOutput second = fuzz("out");

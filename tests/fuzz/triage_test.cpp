@@ -18,23 +18,25 @@ RunResult red(Verdict verdict, std::string message, std::string name = "a") {
   return result;
 }
 
-std::string crash_signature(const std::string& address, const std::string& function) {
-  return signature_of(red(Verdict::kCrash, "the VM crashed: SIGSEGV (0xb) at pc=" + address +
-                                               ", pid=" + address + "\nV  [libjvm.so+" + address +
-                                               "]  " + function + "(int)+0x2\nsee /" + address));
+RunResult diagnosed(Verdict verdict, Diagnosis diagnosis, const std::string& name) {
+  RunResult result = red(verdict, "what only " + name + " says", name);
+  result.diagnosis = std::move(diagnosis);
+  return result;
 }
 
 TEST(Signature, ACrashIsKnownByItsPlaceAlone) {
-  EXPECT_EQ(crash_signature("0x11", "Node::in"), crash_signature("0x22", "Node::in"));
-  EXPECT_NE(crash_signature("0x11", "Node::in"), crash_signature("0x11", "Node::out"));
+  const auto crash_in = [](const std::string& place, const std::string& name) {
+    return signature_of(diagnosed(Verdict::kCrash, {place, "", false}, name));
+  };
+  EXPECT_EQ(crash_in("Node::in", "1"), crash_in("Node::in", "2"));
+  EXPECT_NE(crash_in("Node::in", "1"), crash_in("Node::out", "1"));
 }
 
 TEST(Signature, WrongResultsAreToldApartByTheGuiltyOptimization) {
   Triage triage("findings");
-  triage.add(red(Verdict::kFail, "wrong result\nit passes with -XX:-A: look at a", "1"));
-  triage.add(
-      red(Verdict::kFail, "wrong result after deoptimization\nit passes with -XX:-A: x", "2"));
-  triage.add(red(Verdict::kFail, "wrong result\nit passes with -XX:-B: look at b", "3"));
+  triage.add(diagnosed(Verdict::kFail, {"wrong result", "-XX:-A", false}, "1"));
+  triage.add(diagnosed(Verdict::kFail, {"wrong result", "-XX:-A", true}, "2"));
+  triage.add(diagnosed(Verdict::kFail, {"wrong result", "-XX:-B", false}, "3"));
   ASSERT_EQ(triage.findings().size(), 2);
   EXPECT_THAT(triage.findings().begin()->second.programs, testing::ElementsAre("1", "2"));
 }
@@ -43,7 +45,7 @@ TEST(Signature, AFailureBeforeAnyToggleIsNotPutDownToASafepoint) {
   RunResult result = red(Verdict::kFail, "wrong result");
   result.trigger = Trigger::kAsync;
   EXPECT_THAT(signature_of(result), testing::Not(testing::HasSubstr("safepoint")));
-  result.message += "\nthe frame was stopped at a safepoint: look at it";
+  result.diagnosis.at_safepoint = true;
   EXPECT_THAT(signature_of(result), testing::EndsWith(", at a safepoint"));
 }
 
