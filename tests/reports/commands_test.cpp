@@ -152,6 +152,7 @@ TEST_F(GateCommands, AKnownFailureInAnotherLetterCaseCoversNothingAndIsPointedOu
 
 TEST_F(GateCommands, ARunThatFailsOnlyOnceIsFlakyAndRed) {
   box_.write("once/src/Once.java", R"(public class Once { static int f() throws Exception {
+      if (System.getProperty("java.vm.info").contains("interpreted")) return 1;
       return new java.io.File(System.getProperty("mark")).createNewFile() ? 0 : 1; } })");
   box_.write("once/case.json", R"({"class": "Once", "checks": [{"method": "f", "returns": 1}]})");
   EXPECT_THAT(shell("deoptcheck run once --tier interpreter --trigger around --repeat 3 --jobs 1 "
@@ -186,15 +187,13 @@ TEST_F(GateCommands, ANewCasePassesAndUpdateFillsItIn) {
 }
 
 TEST_F(GateCommands, UpdateKeepsAnExpectationThatTheInterpreterCannotGive) {
-  box_.write("joins/src/Main.java", R"(public class Main {
-    public static void main(String[] args) {
-      Thread main = Thread.currentThread();
-      new Thread(() -> { try { main.join(); } catch (InterruptedException e) {} }).start();
-    }
-  })");
-  box_.write("joins/expected-stdout.txt", "kept\n");
-  EXPECT_THAT(shell("deoptcheck run --update joins", 2), HasSubstr("gives no result"));
-  EXPECT_EQ(box_.read("joins/expected-stdout.txt"), "kept\n");
+  box_.write("c/expected-stdout.txt", "kept\n");
+  for (const std::string body : {"System.out.println(System.nanoTime());", "throw new Error();"}) {
+    box_.write("c/src/Main.java",
+               "public class Main { public static void main(String[] args) { " + body + " } }");
+    EXPECT_THAT(shell("deoptcheck run --update c", 2), HasSubstr("--update: c: "));
+    EXPECT_EQ(box_.read("c/expected-stdout.txt"), "kept\n");
+  }
 }
 
 TEST_F(GateCommands, AMisspeltNameBesideAGoodOneIsRefused) {

@@ -439,13 +439,22 @@ TEST(Html, HoldsEveryRunAsDataThatCannotEndItsElement) {
   EXPECT_TRUE(data["sources"][0]["marks"].contains("7"));
 }
 
+Outcome outcome_with(Channel channel, std::string text) {
+  Outcome outcome;
+  outcome[channel] = std::move(text);
+  return outcome;
+}
+
 TEST(CaseEditor, ChangesOnlyTheExpectations) {
   const std::string before =
       "\xEF\xBB\xBF{\"checks\": [ // é\r\n  {\"method\": \"a\", \"args\": [1] /* c */ },\r\n"
       "  {\"Returns\": 1.50, \"method\": \"b\"}, {\"method\": \"c\", \"throws\": \"E\"},\r\n  "
       "{\r\n    \"method\": \"d\"\r\n  }]}";
-  EXPECT_EQ(runner::with_expectations(
-                before, "f", {{0, {"7", ""}}, {1, {"", "E"}}, {2, {"[1]", ""}}, {3, {"null", ""}}}),
+  EXPECT_EQ(runner::with_expectations(before, "f",
+                                      {{0, outcome_with(Channel::kResult, "7")},
+                                       {1, outcome_with(Channel::kException, "E")},
+                                       {2, outcome_with(Channel::kResult, "[1]")},
+                                       {3, outcome_with(Channel::kResult, "null")}}),
             "\xEF\xBB\xBF{\"checks\": [ // é\r\n  {\"method\": \"a\", \"args\": [1], \"returns\": "
             "7 /* c */ },\r\n"
             "  {\"throws\": \"E\", \"method\": \"b\"}, {\"method\": \"c\", \"returns\": [1]},\r\n  "
