@@ -12,7 +12,8 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_UNITY_BUILD ${DEOPTCHECK_UNITY})
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+# Headers and templates cost more than the code itself, so a library pays for them once.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0 CACHE STRING "How many files to compile at once; 0 for a target")
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 add_compile_options(-Wall -Wextra -Werror)
 

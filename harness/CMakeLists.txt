@@ -12,7 +12,6 @@ target_sources(deoptcheck_host PRIVATE vms/host_families.cpp)
 target_link_libraries(deoptcheck_host PUBLIC deoptcheck_judge PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(deoptcheck_host PRIVATE DEOPTCHECK_BUILD_JDK="${DEOPTCHECK_BUILD_JDK}"
                            DEOPTCHECK_BUILDER_JARS="${DEOPTCHECK_BUILDER_JARS}")
-deoptcheck_build_quickly(deoptcheck_judge deoptcheck_host)
 
 configure_file(host/target/device.sh ${DEOPTCHECK_SHARE_DIR}/device.sh COPYONLY)
 install(FILES host/target/device.sh DESTINATION share/deoptcheck)
@@ -53,5 +52,8 @@ file(CREATE_LINK libarttest.so ${DEOPTCHECK_LIB_DIR}/libarttestd.so SYMBOLIC)
 add_dependencies(deoptcheck-worker arttest)
 install(TARGETS arttest DESTINATION lib/deoptcheck)
 install(FILES ${DEOPTCHECK_LIB_DIR}/libarttestd.so DESTINATION lib/deoptcheck)
+
+deoptcheck_build_quickly(deoptcheck_model deoptcheck_judge deoptcheck_host deoptcheck_worker
+                         deoptcheck-worker deoptcheck-worker-jni arttest)
 
 add_subdirectory(embed)

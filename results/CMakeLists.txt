@@ -1,6 +1,7 @@
 deoptcheck_library(results)
 target_link_libraries(deoptcheck_results PUBLIC deoptcheck_support
                       PRIVATE nlohmann_json::nlohmann_json)
+deoptcheck_build_quickly(deoptcheck_results)
 
 # The HTML report is joined into one page, which html_report.cpp includes as a string.
 foreach(part report.html report.css report.js)

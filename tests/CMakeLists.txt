@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
 add_library(deoptcheck_testing STATIC testing/testing.cpp)
 target_include_directories(deoptcheck_testing PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
