@@ -82,5 +82,6 @@ class VmFamily {
 };
 
 std::span<const VmFamily* const> vm_families();
+std::vector<std::string_view> vm_family_names();
 
 }  // namespace deoptcheck

@@ -58,6 +58,12 @@ int controls_asked(const Rehearsals& rehearsals, Calling calling) {
   }));
 }
 
+bool is_out_of_controls(const Dossier& dossier, Calling calling) {
+  const auto first = dossier.rehearsals.begin() +
+                     static_cast<ptrdiff_t>(dossier.attempts.front().rehearsals_before);
+  return controls_asked({first, dossier.rehearsals.end()}, calling) >= kMostControls;
+}
+
 double patience_for(double reference_seconds) { return std::max(5.0, 10 * reference_seconds); }
 
 Rehearsal plan_control(const Rehearsals& rehearsals, Calling calling, double reference_seconds) {
@@ -75,7 +81,7 @@ std::optional<Rehearsal> next_control(const Dossier& dossier, const Attempt& att
   const Calling calling = rehearsed_as(attempt.approach.calling);
   const Consensus consensus = consensus_of(dossier.rehearsals, calling);
   const int asked = controls_asked(dossier.rehearsals, calling);
-  if (asked >= kMostControls || asked - consensus.controls >= kMostLostControls)
+  if (is_out_of_controls(dossier, calling) || asked - consensus.controls >= kMostLostControls)
     return std::nullopt;
 
   const bool lacks_shallow_stack =

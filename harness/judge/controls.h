@@ -8,6 +8,9 @@ namespace deoptcheck {
 
 int controls_asked(const Rehearsals& rehearsals, Calling calling);
 
+// The run has had all that it may, and they were still showing something new.
+bool is_out_of_controls(const Dossier& dossier, Calling calling);
+
 // How long a call may take in a further rehearsal, given how long it took in the first.
 double patience_for(double reference_seconds);
 

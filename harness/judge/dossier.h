@@ -28,6 +28,8 @@ struct Charge {
   std::optional<TraceExpectation> trace = {};
 
   bool must_prove = true;
+  // Arguments that upset one VM's speculation mean nothing to a VM that bets on other things.
+  bool is_foreign_trap = false;
   // Other checks of the case may reach Deopt.here() where this one does not.
   bool may_miss_here = false;
   bool has_smali = false;

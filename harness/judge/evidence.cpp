@@ -133,6 +133,9 @@ class Evidence {
       return miss(Reason::kNoHooks, "the sweep puts no hooks into smali code");
     }
     if (spec_.sites == Sites::kHere && observed_.traces == 0) return never_triggered();
+    if (charge_.is_foreign_trap && observed_.control == Control::kDeoptimized) {
+      return {Reason::kVmLacks, "this VM does not speculate on what the warm-up's arguments do"};
+    }
     if (spec_.miss) return miss(*spec_.miss, spec_.miss_message, !charge_.must_prove);
     if (spec_.sites == Sites::kEvery && observed_.trapped_early && charge_.is_program) {
       return miss(Reason::kTrappedEarly,

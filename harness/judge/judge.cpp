@@ -108,6 +108,10 @@ class Hearing {
     if (calling != Calling::kRepeated) return of_evidence();
     if (dossier_.attempts.size() < kMostAttempts)
       return step_for(brief(charge_, dossier_.rehearsals));
+    return ever_different();
+  }
+
+  RunResult ever_different() const {
     return rule(Reason::kUnstable,
                 charge_.name.check + " is nondeterministic: each run differs in another place");
   }
@@ -121,6 +125,7 @@ class Hearing {
           Reason::kUnstable,
           charge_.name.check + " is nondeterministic: it fails when the interpreter runs it again");
     }
+    if (is_out_of_controls(dossier_, calling)) return ever_different();
     for (const auto& rehearsed : dossier_.rehearsals) {
       const auto* sound = std::get_if<Observation>(&rehearsed->reply);
       if (sound == nullptr || rehearsed->asked.ignores_gc_calls) continue;
@@ -198,7 +203,11 @@ class Hearing {
 
   RunResult blame(const SeenOutcome& wrong) const {
     Contrast difference = contrast_for(wrong);
-    RunResult result = rule(Reason::kWrongOutcome, std::move(difference.message));
+    // The harness caught the call, but the VM would have ended in the middle of the run.
+    const bool has_exited = !charge_.is_program && difference.channel <= Channel::kExitStatus &&
+                            !wrong.outcome[Channel::kExitStatus].empty();
+    RunResult result =
+        rule(has_exited ? Reason::kExited : Reason::kWrongOutcome, std::move(difference.message));
     result.expected = std::move(difference.expected);
     result.actual = std::move(difference.actual);
     result.diagnosis.symptom = std::move(difference.symptom);

@@ -119,6 +119,7 @@ Contrast contrast(const Answer& answer, const SeenOutcome& seen, bool is_program
   const Channel channel = first_difference(expected, actual);
 
   Contrast contrast;
+  contrast.channel = channel;
   name_difference(channel, seen, expected[channel], actual[channel], contrast);
   if (spec_of(channel).parts == Parts::kLines && answer.unstable.contains(channel)) {
     // What is shown must be what was printed.

@@ -11,6 +11,7 @@ std::string outcome_json(const Outcome& outcome, bool is_program);
 
 // The first difference between two outcomes.
 struct Contrast {
+  Channel channel = Channel::kException;
   std::string message;   // as in "wrong output at line 3"
   std::string symptom;   // the same without a place or a value
   std::string expected;  // JSON, cut to start near the difference

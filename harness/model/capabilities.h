@@ -16,6 +16,8 @@ struct Capabilities {
   bool compiles_on_request = true;
   // Otherwise a worker soon fills its code cache.
   bool frees_code = true;
+  // Otherwise a frame stays compiled when an interpreted callee throws into it under tracing.
+  bool deoptimizes_at_any_exception = true;
 };
 
 }  // namespace deoptcheck

@@ -34,7 +34,8 @@ DEOPTCHECK_MEMBERS(Experiment, calling, tier, trigger, answers, lists_calls, mus
                    group, firings)
 DEOPTCHECK_MEMBERS(Pace, allowance, stall, reference)
 DEOPTCHECK_MEMBERS(Request, body, task, pace, seed)
-DEOPTCHECK_MEMBERS(Capabilities, speculates, keeps_code, logs, loops, compiles, frees_code)
+DEOPTCHECK_MEMBERS(Capabilities, speculates, keeps_code, logs, loops, compiles, frees_code,
+                   exceptions)
 DEOPTCHECK_MEMBERS(VmIdentity, family, name, version, release, can, build)
 DEOPTCHECK_MEMBERS(Position, phase, site, call)
 DEOPTCHECK_MEMBERS(Stalled, position, seconds)

@@ -10,4 +10,10 @@ std::span<const VmFamily* const> vm_families() {
   return families;
 }
 
+std::vector<std::string_view> vm_family_names() {
+  std::vector<std::string_view> names;
+  for (const VmFamily* family : vm_families()) names.push_back(family->name());
+  return names;
+}
+
 }  // namespace deoptcheck

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "harness/host/formats/kind_lists.h"
+#include "harness/host/vm_family.h"
 #include "support/hash.h"
 
 namespace deoptcheck::runner {
@@ -82,8 +83,9 @@ std::shared_ptr<const KnownFailures::Conditions> KnownFailures::read_conditions(
     json.at("verdicts").fail("only fail, crash, timeout and unproven can be known failures");
   }
   read.vm = lowercase(read_entry_text(json.find("vm")));
-  if (!read.vm.empty() && read.vm != "hotspot" && read.vm != "zero" && read.vm != "art") {
-    json.at("vm").fail_expecting("hotspot, zero or art");
+  const std::vector<std::string_view> names = vm_family_names();
+  if (!read.vm.empty() && read.vm != "zero" && std::ranges::count(names, read.vm) == 0) {
+    json.at("vm").fail_expecting(fmt::format("{} or zero", fmt::join(names, ", ")));
   }
   read.min_version = read_version_bound(json.find("minVersion"));
   read.max_version = read_version_bound(json.find("maxVersion"));

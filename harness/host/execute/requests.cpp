@@ -29,13 +29,9 @@ double allowance_of(const Settings& settings) {
   return settings.site_budget > 0 ? 1e9 : kDefaultAllowanceSeconds;
 }
 
-// Whether a run without a deoptimization is unproven, whatever the case's other runs prove.
-bool owes_proof(const Run& run) {
-  // Arguments that upset one VM's speculation mean nothing to a VM that bets on other things.
-  const bool is_foreign_trap =
-      spec_of(run.combination.trigger).proof == TriggerSpec::Proof::kTrap &&
-      !run.vm->identity.can.speculates && run.prepared->source.requirements.vm.empty();
-  return run.combination.must_prove && !is_foreign_trap;
+bool is_foreign_trap(const Run& run) {
+  return spec_of(run.combination.trigger).proof == TriggerSpec::Proof::kTrap &&
+         !run.vm->identity.can.speculates && run.prepared->source.requirements.vm.empty();
 }
 
 std::map<Channel, std::string> stated_by(const Case& source, const PreparedCheck& check) {
@@ -114,17 +110,16 @@ void add_program(const Run& run, bool is_traced, Launch& launch) {
 Charge charge_for(const Run& run, const Settings& settings) {
   const PreparedCase& prepared = *run.prepared;
   const Manifest& manifest = prepared.built.manifest;
-  const auto toggles = [](const PreparedCheck& check) {
-    return check.entry.calls_here || check.entry.starts_tracing;
-  };
+
   return {.name = run.name(),
           .path = prepared.source.path,
           .is_program = prepared.source.is_program,
           .stated = stated_by(prepared.source, *run.check),
           .modes = prepared.source.tracing,
           .trace = expected_trace(*run.check, run.combination.trigger),
-          .must_prove = owes_proof(run),
-          .may_miss_here = std::ranges::count_if(prepared.checks, toggles) > 1,
+          .must_prove = run.combination.must_prove,
+          .is_foreign_trap = is_foreign_trap(run),
+          .may_miss_here = prepared.toggling_checks > 1,
           .has_smali = prepared.source.has_smali,
           .needs_tracing = needs_tracing(run.check->entry),
           .leaves_room_for_chance = manifest.uses_threads || manifest.uses_hashes,
@@ -149,7 +144,7 @@ Request request_for(const Run& run, const Approach& approach, const Settings& se
       .trigger = run.combination.trigger,
       .answers = approach.answers,
       .lists_calls = expected_trace(*run.check, run.combination.trigger).has_value(),
-      .must_prove = owes_proof(run),
+      .must_prove = run.combination.must_prove && !is_foreign_trap(run),
       .site_budget = settings.site_budget,
       .sweep_group = settings.sweep_group,
       .firings = settings.firings};

@@ -7,6 +7,7 @@
 #include "harness/host/formats/folders.h"
 #include "harness/host/formats/kind_lists.h"
 #include "harness/host/formats/program.h"
+#include "harness/host/vm_family.h"
 #include "support/error.h"
 
 namespace deoptcheck {
@@ -91,8 +92,9 @@ Requirements read_requirements(const JsonNode& json) {
   Requirements requirements;
   if (const JsonNode* vm = json.find("vm")) {
     requirements.vm = lowercase(vm->string());
-    if (requirements.vm != "hotspot" && requirements.vm != "art") {
-      vm->fail_expecting("hotspot or art");
+    const std::vector<std::string_view> names = vm_family_names();
+    if (std::ranges::count(names, requirements.vm) == 0) {
+      vm->fail_expecting(fmt::format("{}", fmt::join(names, " or ")));
     }
   }
   if (const JsonNode* min = json.find("minVersion"))

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "harness/host/formats/value_reader.h"
 #include "support/error.h"
 
@@ -110,7 +112,10 @@ PreparedCase prepare(Case source, BuiltCase built) {
     if (const int use = ++uses[prepared.name]; use > 1) prepared.name += fmt::format(" #{}", use);
   }
   source.checks = {};
-  return {std::move(source), std::move(built), std::move(checks)};
+  const auto toggling = std::ranges::count_if(checks, [](const PreparedCheck& check) {
+    return check.entry.calls_here || check.entry.starts_tracing;
+  });
+  return {std::move(source), std::move(built), std::move(checks), toggling};
 }
 
 }  // namespace deoptcheck

@@ -20,6 +20,7 @@ struct PreparedCase {
   Case source;
   BuiltCase built;
   std::vector<PreparedCheck> checks;
+  int64_t toggling_checks = 0;  // that may reach Deopt.here(), or start tracing
 };
 
 // Throws InputError if the case does not fit the classes that were built from it.

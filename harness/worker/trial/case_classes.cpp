@@ -95,16 +95,28 @@ CaseClasses::~CaseClasses() {
 jclass CaseClasses::load(const std::string& name) const {
   JNIEnv* env = current_env();
   jstring text = java_string(env, utf8_to_utf16(name));
-  if (has_own_loader_) {
-    auto* load = loader_class_.method("loadClass", "(Ljava/lang/String;)Ljava/lang/Class;");
-    return static_cast<jclass>(env->CallObjectMethod(loader_.get(), load, text));
-  }
-  // Unlike loadClass, this tells the VM, whose compilers then take the class for loaded.
+  auto* load = loader_class_.method("loadClass", "(Ljava/lang/String;)Ljava/lang/Class;");
+  return static_cast<jclass>(env->CallObjectMethod(loader_.get(), load, text));
+}
+
+// The VM notes which loader has asked for a class and, until JDK 24, from which protection domain.
+void CaseClasses::link(const char* name) const {
+  if (has_own_loader_) return;
+  JNIEnv* env = current_env();
+  const LocalFrame frame(env);
   const JavaClass type(env, "java/lang/Class");
-  auto* for_name = type.static_method(
-      "forName", "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;");
-  return static_cast<jclass>(
-      env->CallStaticObjectMethod(type.get(), for_name, text, JNI_FALSE, loader_.get()));
+  jclass main = load(index_.manifest().main_holder);
+  check_java(env, "finding the main class");
+  auto* for_name = env->GetStaticMethodID(
+      type.get(), "forName0",
+      "(Ljava/lang/String;ZLjava/lang/ClassLoader;Ljava/lang/Class;)Ljava/lang/Class;");
+  if (take_exception(env) != nullptr) {
+    for_name = type.static_method("forName",
+                                  "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;");
+  }
+  env->CallStaticObjectMethod(type.get(), for_name, env->NewStringUTF(name), JNI_TRUE,
+                              loader_.get(), main);
+  check_java(env, name);
 }
 
 std::vector<jclass> CaseClasses::defined() const {

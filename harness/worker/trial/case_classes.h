@@ -20,6 +20,8 @@ class CaseClasses {
 
   // Null, with an exception pending, if it does not load.
   jclass load(const std::string& name) const;
+  // Lets a compiler take the class for one that the main class has used.
+  void link(const char* name) const;
   // Those of the case's own that have been initialized, as local references.
   std::vector<jclass> initialized() const;
   // The case's methods in the classes that have been linked.

@@ -46,8 +46,9 @@ const MethodInfo& CaseIndex::method_of_site(int site) const {
   return *--std::ranges::upper_bound(manifest_.methods, site, {}, &MethodInfo::first_site);
 }
 
-std::optional<OwnDeopt> CaseIndex::own_deopt(const DeoptRecord& record, Variant variant) const {
-  if (record.is_dex) return own_dex_deopt(record, variant, kHereSite);
+std::optional<OwnDeopt> CaseIndex::own_deopt(const DeoptRecord& record, Variant variant,
+                                             int armed_site) const {
+  if (record.is_dex) return own_dex_deopt(record, variant, armed_site);
   OwnDeopt own{{}, find(record.scopes.back().method)};
   if (own.compiled_method == nullptr) return std::nullopt;
   const Scope& scope = *std::ranges::find_if(

@@ -34,13 +34,15 @@ class CaseIndex {
   bool is_caller(const MethodInfo& method) const { return method.class_name == caller_class_; }
 
   // Nothing unless the frame was compiled for one of the case's methods.
-  std::optional<OwnDeopt> own_deopt(const DeoptRecord& record, Variant variant) const;
-  // The same for a frame of dex code, whose offsets the manifest does not know.
-  std::optional<OwnDeopt> own_dex_deopt(const DeoptRecord& record, Variant variant,
-                                        int armed_site) const;
+  std::optional<OwnDeopt> own_deopt(const DeoptRecord& record, Variant variant,
+                                    int armed_site = kHereSite) const;
   std::string describe_site(int site) const;
 
  private:
+  // The manifest does not know the offsets of dex code.
+  std::optional<OwnDeopt> own_dex_deopt(const DeoptRecord& record, Variant variant,
+                                        int armed_site) const;
+
   Manifest manifest_;
   std::string caller_class_;
   std::vector<MethodInfo> callers_;

@@ -144,7 +144,7 @@ void CompiledBody::restore() {
     // Where a frame deoptimizes only as a call returns into it, an interpreted callee that throws
     // would leave the loop compiled. A compiled callee takes its caller along.
     if (tier_ == Tier::kOsr && member.info->loop_heads.empty() &&
-        !vm_.name_of_final_evidence().empty()) {
+        !vm_.can().deoptimizes_at_any_exception) {
       vm_.compile(member.method, Tier::kOptimized);
       continue;
     }

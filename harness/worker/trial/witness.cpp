@@ -39,7 +39,12 @@ TracedCalls calls_in(const shim::Recording& recording) {
 
 }  // namespace
 
-Witness::Witness(Driver& driver, const CaseIndex& index) : driver_(driver), index_(index) {
+Witness::Witness(Driver& driver, const CaseIndex& index)
+    : driver_(driver),
+      index_(index),
+      prover_(driver.vm().new_prover(
+          {[&index](const std::string& name) { return index.find(name); },
+           [this](JNIEnv* env, jmethodID id) { return own_method(env, id); }})) {
   tracer().set_tracing_observer(this);
 }
 
@@ -67,9 +72,14 @@ void Witness::before_start(JNIEnv* env) {
   OpenTrace& trace = open_.emplace(OpenTrace());
   trace.modes.before = current_mode();
   trace.on_calling_thread = std::this_thread::get_id() == calling_thread_;
-  trace.before_start = take_own_deopts(env, false);
-  trace.stack = current_stack();
-  for (const jvmtiFrameInfo& frame : trace.stack) {
+  for (const DeoptRecord& record : driver_.vm().take_evidence()) {
+    if (auto own = index_.own_deopt(record, brief_.variant))
+      trace.before_start.push_back(*std::move(own));
+  }
+  trace.start = {.stack = current_stack(),
+                 .follows_traps = !trace.before_start.empty(),
+                 .may_end_before_frames = brief_.recheck || !trace.on_calling_thread};
+  for (const jvmtiFrameInfo& frame : trace.start.stack) {
     if (const MethodInfo* own = own_method(env, frame.method)) trace.own_frames.push_back(own);
   }
 }
@@ -78,13 +88,10 @@ void Witness::after_start(JNIEnv* env) {
   if (!open_) return;
   open_->modes.during = current_mode();
   open_->thread = tracer().trace_thread_id(env);
-  if (current_mode() == kSamplingMode) std::this_thread::sleep_for(brief_.sampling_hold);
-  if (final_evidence_.empty()) open_->told = take_own_deopts(env, true);
+  open_->start.is_sampling = open_->modes.during == kSamplingMode;
+  if (open_->start.is_sampling) std::this_thread::sleep_for(brief_.sampling_hold);
+  prover_->after_start(env, open_->start);
   if (tracer().tracing_mode() != shim::TracingMode::kTracing) return;
-  if (!open_->told.empty() && (brief_.recheck || !open_->on_calling_thread)) {
-    shim::renew_events();
-    open_->told_again = take_own_deopts(env, false);
-  }
   open_->probed = !probe_was_seen_ && driver_.call_trace_probe(env);
 }
 
@@ -94,7 +101,12 @@ void Witness::after_stop(JNIEnv* /*env*/, shim::Recording recording) {
     open_->modes.after = current_mode();
     TraceShape shape = shape_of(recording.records, open_->thread,
                                 [this](uint32_t method) { return role_of(method); });
-    final_evidence_.empty() ? confirm(shape, found.proven) : take_final_evidence(found);
+    for (FrameProof& proof : prover_->after_stop(std::move(shape.earlier_frames))) {
+      auto own = index_.own_deopt(proof.record, brief_.variant, driver_.last_armed_site());
+      if (!own) continue;
+      own->deopt.evidence = std::move(proof.evidence);
+      found.proven.push_back(*std::move(own));
+    }
     check_shape(shape, recording, found);
     found.first_entry = shape.first_entry;
     if (brief_.lists_calls) found.calls = calls_in(recording);
@@ -122,33 +134,6 @@ void Witness::after_stop(JNIEnv* /*env*/, shim::Recording recording) {
   open_.reset();
 }
 
-void Witness::take_final_evidence(Testimony& found) {
-  for (const DeoptRecord& record : driver_.vm().take_evidence()) {
-    auto own = index_.own_dex_deopt(record, brief_.variant, driver_.last_armed_site());
-    if (!own || !record.trap_reason.empty()) continue;
-    own->deopt.evidence = final_evidence_;
-    found.proven.push_back(*std::move(own));
-  }
-}
-
-void Witness::confirm(TraceShape& shape, std::vector<OwnDeopt>& proven) {
-  for (OwnDeopt& told : open_->told) {
-    const auto is_same_method = [&](const OwnDeopt& again) {
-      return again.compiled_method == told.compiled_method;
-    };
-    if (open_->modes.during == kSamplingMode) {
-      told.deopt.evidence = kEvidenceOfLog;
-    } else if (shape.earlier_frames[told.compiled_method]-- > 0) {
-      told.deopt.evidence = kEvidenceOfExit;
-    } else if (open_->told_again && std::ranges::none_of(*open_->told_again, is_same_method)) {
-      told.deopt.evidence = kEvidenceOfRecheck;
-    } else {
-      continue;
-    }
-    proven.push_back(std::move(told));
-  }
-}
-
 void Witness::check_shape(const TraceShape& shape, const shim::Recording& recording,
                           Testimony& testimony) {
   if (open_->modes.during != static_cast<int>(shim::TracingMode::kTracing)) return;
@@ -167,39 +152,6 @@ void Witness::check_shape(const TraceShape& shape, const shim::Recording& record
   }
   const auto lost = std::ranges::mismatch(open_->own_frames, shape.earlier_exits).in1;
   if (lost != open_->own_frames.end()) testimony.lost_exit = (*lost)->full_name();
-}
-
-std::vector<OwnDeopt> Witness::take_own_deopts(JNIEnv* env, bool at_toggle) {
-  std::vector<DeoptRecord> records = driver_.vm().take_evidence();
-  if (at_toggle) place_on_stack(env, records);
-  std::vector<OwnDeopt> all;
-  for (const DeoptRecord& record : records) {
-    // Another thread may trap at the moment of the toggle.
-    if (at_toggle && !record.trap_reason.empty()) continue;
-    if (auto own = index_.own_deopt(record, brief_.variant)) all.push_back(*std::move(own));
-  }
-  return all;
-}
-
-// JDK 8 names only the compiled method, so the toggling thread's stack supplies the rest. A method
-// above it that has no record of its own was inlined, unless it may have been interpreted.
-void Witness::place_on_stack(JNIEnv* env, std::vector<DeoptRecord>& records) {
-  const std::vector<jvmtiFrameInfo>& stack = open_->stack;
-  auto next = stack.begin();
-  for (DeoptRecord& record : records) {
-    const MethodInfo* compiled = index_.find(record.scopes.back().method);
-    if (record.scopes.back().bci >= 0 || compiled == nullptr) continue;
-    const auto frame = std::find_if(next, stack.end(), [&](const jvmtiFrameInfo& candidate) {
-      return own_method(env, candidate.method) == compiled;
-    });
-    if (frame == stack.end()) continue;
-    if (record.tier == Tier::kOsr || !open_->before_start.empty()) next = frame;
-    for (record.scopes.clear(); next <= frame; ++next) {
-      if (const MethodInfo* own = own_method(env, next->method)) {
-        record.scopes.push_back({own->full_name(), static_cast<int>(next->location)});
-      }
-    }
-  }
 }
 
 const MethodInfo* Witness::own_method(JNIEnv* env, jmethodID id) {

@@ -22,10 +22,8 @@ struct Testimony {
   std::optional<TracedCalls> calls;
 };
 
-// Watches every start and stop of tracing, and proves deoptimizations. A proof has two parts. The
-// VM's log must record that a compiled frame was told to deoptimize. And the frame must have
-// obeyed: its exit is in the trace, which only interpreted frames report; or, where tracing ends
-// before the frame does, a second request finds no such compiled frame any more.
+// Watches every start and stop of tracing, checks the trace, and has the VM's prover say which
+// frames were deoptimized.
 class Witness : public shim::TracingObserver {
  public:
   Witness(Driver& driver, const CaseIndex& index);
@@ -59,27 +57,21 @@ class Witness : public shim::TracingObserver {
   struct OpenTrace {
     TracingModes modes;
     bool on_calling_thread = false;
-    std::vector<jvmtiFrameInfo> stack;
-    std::vector<const MethodInfo*> own_frames;  // of that stack, innermost first
+    TraceStart start;
+    std::vector<const MethodInfo*> own_frames;  // of the starter's stack, innermost first
     std::vector<OwnDeopt> before_start;
-    std::vector<OwnDeopt> told;
-    std::optional<std::vector<OwnDeopt>> told_again;
     uint16_t thread = 0;
     bool probed = false;
   };
 
-  std::vector<OwnDeopt> take_own_deopts(JNIEnv* env, bool at_toggle);
-  void place_on_stack(JNIEnv* env, std::vector<DeoptRecord>& records);
   const MethodInfo* own_method(JNIEnv* env, jmethodID id);
   MethodRole role_of(uint32_t method);
-  void take_final_evidence(Testimony& found);
-  void confirm(TraceShape& shape, std::vector<OwnDeopt>& proven);
   void check_shape(const TraceShape& shape, const shim::Recording& recording, Testimony& testimony);
 
   Driver& driver_;
   const CaseIndex& index_;
   std::thread::id calling_thread_ = std::this_thread::get_id();
-  std::string final_evidence_ = driver_.vm().name_of_final_evidence();
+  std::unique_ptr<Prover> prover_;
   Brief brief_;
   // The shim lets one thread start or stop at a time, which guards these.
   std::optional<OpenTrace> open_;

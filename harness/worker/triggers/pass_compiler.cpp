@@ -8,13 +8,11 @@ namespace deoptcheck {
 
 void PassCompiler::compile_ahead(const CaseClasses& classes) {
   if (trial_.tier() == Tier::kInterpreter) return;
-  JNIEnv* env = current_env();
-  const LocalFrame frame(env);
+  const LocalFrame frame(current_env());
   // Code that calls a class which its loader has not seen traps there.
   for (const char* name : {"deoptcheck.driver.Hooks", "deoptcheck.Deopt", "java.lang.Object",
                            "java.lang.String", "java.lang.System"}) {
-    classes.load(name);
-    check_java(env, "loading the harness's classes");
+    classes.link(name);
   }
   std::vector<std::pair<const MethodInfo*, jmethodID>> methods = classes.loaded_methods();
   const MethodInfo* main = trial_.index().find(trial_.entry());

@@ -8,6 +8,7 @@
 #include "harness/model/deopt_record.h"
 #include "harness/model/messages.h"
 #include "harness/worker/vm/java.h"
+#include "harness/worker/vm/prover.h"
 #include "harness/worker/vm/tracer.h"
 
 namespace deoptcheck {
@@ -49,9 +50,7 @@ class Vm {
 
   // The records made since the last call.
   virtual std::vector<DeoptRecord> take_evidence() = 0;
-  // Empty if a record is an order, which the frame has yet to obey. Otherwise records are made as
-  // frames become interpreted, at any time during a trace, and this names that evidence.
-  virtual std::string name_of_final_evidence() const { return ""; }
+  virtual std::unique_ptr<Prover> new_prover(OwnMethods own) = 0;
 
   // From now on, what a case writes to stderr goes there, and what the VM itself writes does not.
   virtual void divert_stderr(int fd) = 0;

@@ -24,6 +24,24 @@ constexpr int kOsrEntriesPerRequest = 8;
 constexpr size_t kLongestArtLog = 4 * kMiB;
 constexpr std::string_view kAllocationFailed = "Throwing OutOfMemoryError \"Failed to allocate";
 
+// ART logs a frame as it becomes interpreted, at any time during a trace, so its word is enough.
+class ArtProver : public Prover {
+ public:
+  ArtProver(Vm& vm, const char* evidence) : vm_(vm), evidence_(evidence) {}
+
+  std::vector<FrameProof> after_stop(std::map<const MethodInfo*, int> /*exits*/) override {
+    std::vector<FrameProof> proofs;
+    for (DeoptRecord& record : vm_.take_evidence()) {
+      if (record.trap_reason.empty()) proofs.push_back({std::move(record), evidence_});
+    }
+    return proofs;
+  }
+
+ private:
+  Vm& vm_;
+  const char* evidence_;
+};
+
 class ArtVm : public Vm {
  public:
   ArtVm(const Start& start, EndingHandler on_ending)
@@ -43,7 +61,8 @@ class ArtVm : public Vm {
     identity_.can = {.speculates = false,
                      .keeps_code_across_tracing = false,
                      .compiles_on_request = launch.compilation != Compilation::kVmDecides,
-                     .frees_code = false};
+                     .frees_code = false,
+                     .deoptimizes_at_any_exception = false};
     jit_is_ruled_out_ = std::ranges::count(launch.options, "-Xint") +
                             std::ranges::count(launch.options, "-Xusejit:false") >
                         0;
@@ -63,8 +82,10 @@ class ArtVm : public Vm {
 
   const VmIdentity& identity() const override { return identity_; }
 
-  std::string name_of_final_evidence() const override {
-    return tracer_.steps_while_tracing() ? "art-log+single-step-held" : "art-log+single-step-once";
+  std::unique_ptr<Prover> new_prover(OwnMethods /*own*/) override {
+    return std::make_unique<ArtProver>(*this, tracer_.steps_while_tracing()
+                                                  ? "art-log+single-step-held"
+                                                  : "art-log+single-step-once");
   }
 
   std::optional<Refusal> lack(Tier tier) const override {

@@ -6,6 +6,7 @@
 #include "harness/model/java_version.h"
 #include "harness/vms/hotspot/worker/compilers.h"
 #include "harness/vms/hotspot/worker/embedding.h"
+#include "harness/vms/hotspot/worker/hotspot_prover.h"
 #include "harness/vms/hotspot/worker/salt.h"
 #include "harness/vms/hotspot/worker/vm_log.h"
 #include "harness/vms/hotspot/worker/white_box.h"
@@ -115,6 +116,9 @@ class HotSpotVm : public Vm {
   }
 
   std::vector<DeoptRecord> take_evidence() override { return log_.take_records(); }
+  std::unique_ptr<Prover> new_prover(OwnMethods own) override {
+    return new_hotspot_prover(*this, std::move(own));
+  }
 
   void divert_stderr(int fd) override { ::dup2(fd, STDERR_FILENO); }
   bool has_filled_heap() override { return has_filled_heap_.exchange(false); }
