@@ -76,8 +76,9 @@ TEST_F(Hardening, AKilledRunnerLeavesNothingBehind) {
 TEST_F(Hardening, AKilledWorkerCostsOneRun) {
   const auto gate = start_waiting_gate();
   ::kill(worker, SIGKILL);
-  EXPECT_EQ(gate->wait().code, 1);
+  EXPECT_EQ(gate->wait().code, 2);
   const nlohmann::json report = saved_report();
+  EXPECT_EQ(report["results"][1]["reason"], "killed");
   EXPECT_THAT(report["results"][1]["message"], HasSubstr("signal 9"));
   EXPECT_EQ(report["summary"]["pass"], 2);
 }

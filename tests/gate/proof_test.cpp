@@ -51,7 +51,7 @@ TEST_F(Proof, IsMissingForAMethodThatTheVmWillNotCompile) {
   const GateOutput gate = run(flags);
   EXPECT_EQ(gate.verdicts("sum"), "unproven");
   EXPECT_EQ(gate.status, 1);
-  EXPECT_EQ(run({flags[0], flags[1], flags[2], "--allow-unproven"}).status, 0);
+  EXPECT_EQ(run({flags[0], flags[1], flags[2], "--allow-unproven"}).status, 2);
 }
 
 TEST_F(Proof, ATierThatTheVmLacksIsSkippedAndAGateOfSkipsIsNotGreen) {
@@ -142,6 +142,10 @@ TEST_F(Proof, TheBuiltInCasesAreGreen) {
       proven += method["proven"].get<int>();
     }
   }
+  const json& summary = gate.report["summary"];
+  EXPECT_GT(summary["pass"], 1200);
+  EXPECT_LE(summary["skipped"].get<int>() * 20, summary["pass"]);
+  EXPECT_EQ(summary["partlyCompared"], 0);
   EXPECT_GT(reached, 5000);
   EXPECT_GE(proven, reached * 9 / 10);
 }

@@ -11,15 +11,23 @@ constexpr const char* kOneCheck = R"("checks": [{"method": "f", "returns": 1}])"
 TEST_F(Verdicts, EachFailureGetsItsOwnAndTheOtherCasesStillRun) {
   add_case("a-good", kSum, kSumCheck);
   add_case("b-wrong", kSum, R"("checks": [{"method": "sum", "args": [10], "returns": 56}])");
-  add_case("c-crash", R"(static int f() throws Exception {
+  add_case(
+      "c-crash",
+      R"(static int f() throws Exception { if (System.getProperty("java.vm.info").contains("interpreted")) return 1;
       java.lang.reflect.Field field = Class.forName("sun.misc.Unsafe").getDeclaredField("theUnsafe");
       field.setAccessible(true);
       Object unsafe = field.get(null);
       unsafe.getClass().getMethod("putAddress", long.class, long.class).invoke(unsafe, 8L, 0L);
       return 1; })",
+      kOneCheck);
+  add_case(
+      "d-hang",
+      R"(static int f() { while (!System.getProperty("java.vm.info").contains("interpreted")) Thread.yield(); return 1; })",
+      kOneCheck);
+  add_case("e-exit", R"(static int f() throws Exception {
+      if (!System.getProperty("java.vm.info").contains("interpreted")) System.class.getMethod("exit", int.class).invoke(null, 0);
+      return 1; })",
            kOneCheck);
-  add_case("d-hang", "static int f() { while (true) Thread.yield(); }", kOneCheck);
-  add_case("e-exit", "static int f() { System.exit(0); return 1; }", kOneCheck);
   add_case("f-bad", "static int f() { return }", kOneCheck);
   add_case("g-good", kSum, kSumCheck);
   const GateOutput gate =
@@ -45,7 +53,6 @@ TEST_F(Verdicts, EachFailureGetsItsOwnAndTheOtherCasesStillRun) {
        .set_environment = environment});
   EXPECT_EQ(again.status.code, 1);
   EXPECT_THAT(again.text, HasSubstr("expected  56\n  actual    55"));
-  EXPECT_TRUE(run_command({{"dmtracedump", wrong["artifacts"].at(0)}}).status.ok());
 }
 
 TEST_F(Verdicts, AHangAfterATrapIsMeasuredByTheReferencesPace) {
@@ -67,6 +74,8 @@ TEST_F(Verdicts, AResultThatOnlyDeoptimizationChangesIsBlamedOnItsSite) {
   const GateOutput gate = run({"--tier", "interpreter", "--trigger", "inside"});
   EXPECT_EQ(gate.verdicts("mode"), "fail");
   EXPECT_THAT(gate.text, HasSubstr("expected  1\n  actual    2"));
+  EXPECT_TRUE(
+      run_command({{"dmtracedump", gate.results("mode").at(0)["artifacts"].at(0)}}).status.ok());
 }
 
 TEST_F(Verdicts, ValuesOfEveryTypeGoInAndComeOut) {
@@ -135,7 +144,7 @@ TEST_F(Verdicts, ProgramsAreComparedWithTheirFileOrTheInterpreter) {
   add_program("wrong", R"(System.out.println("one\ntwo");)");
   sandbox.write("cases/wrong/expected-stdout.txt", "one\n2\n");
   add_program("clock", "System.out.println(System.nanoTime());");
-  add_program("hash", "System.out.println(new Object());");
+  sandbox.write("cases/clock/expected-stdout.txt", "1\n");
   add_program("throws", "throw new IllegalStateException();");
   sandbox.write("cases/Single.java", R"(package p; public class Other {
       static { System.out.println("once"); }
@@ -144,10 +153,7 @@ TEST_F(Verdicts, ProgramsAreComparedWithTheirFileOrTheInterpreter) {
   EXPECT_EQ(gate.verdicts("file") + gate.verdicts("Single"), "passpass") << gate.text;
   EXPECT_EQ(gate.verdicts("wrong"), "fail");
   EXPECT_EQ(gate.results("wrong").at(0)["message"], "wrong output at line 2");
-  for (const char* name : {"clock", "hash"}) {
-    EXPECT_EQ(gate.verdicts(name), "error");
-    EXPECT_THAT(gate.results(name).at(0)["message"], HasSubstr("nondeterministic"));
-  }
+  EXPECT_THAT(gate.results("clock").at(0)["message"], HasSubstr("nondeterministic"));
   EXPECT_THAT(gate.results("throws").at(0)["message"], HasSubstr("fails in the interpreter too"));
 }
 

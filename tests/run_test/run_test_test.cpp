@@ -432,8 +432,8 @@ TEST_F(RunTest, TheGateBlamesNoVmForWhatItsOwnThreadAndEventsDo) {
            "t.setDaemon(true); t.start();",
            "");
   const GateOutput output = run({"--tier", "interpreter"});
-  EXPECT_EQ(output.verdicts("leaks"), "skipped");
-  EXPECT_EQ(output.verdicts("joins-main"), "skipped") << output.text;
+  EXPECT_EQ(output.verdicts("leaks"), "pass");
+  EXPECT_EQ(output.verdicts("joins-main"), "pass") << output.text;
   EXPECT_EQ(output.verdicts("collects"), "pass") << output.text;
 }
 
@@ -444,7 +444,7 @@ TEST_F(RunTest, AProgramThatCountsOnAFullHeapIsNotTheVmsFault) {
            "full\n", "static volatile Object kept;");
   const GateOutput output = run({"--tier", "optimized", "--trigger", "around"});
   EXPECT_EQ(output.verdicts("fills"), "error") << output.text;
-  EXPECT_THAT(output.text, HasSubstr("catches OutOfMemoryError"));
+  EXPECT_EQ(output.results("fills").at(0)["reason"], "heap-full");
 }
 
 TEST_F(RunTest, RunsOnARealArtInEachMode) {

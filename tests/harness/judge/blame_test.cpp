@@ -48,7 +48,8 @@ TEST_F(Blame, EachChannelCounts) {
     const bool is_named = spec_of(channel).parts == Parts::kNamed;
     let_vm_give(outcome_with(channel, is_named ? "x = 7\n" : "7", right));
     const RunResult made = result();
-    EXPECT_EQ(made.verdict(), Verdict::kFail) << name_of(channel);
+    EXPECT_EQ(made.verdict(), channel == Channel::kExitStatus ? Verdict::kCrash : Verdict::kFail)
+        << name_of(channel);
     EXPECT_THAT(made.actual, HasSubstr("7"));
   }
 }

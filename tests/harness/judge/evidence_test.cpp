@@ -110,10 +110,9 @@ TEST_F(Evidence, EachKindOfMissHasItsReason) {
 TEST_F(Evidence, ACheckMayMissTheMarkOnlyIfAnotherHasOne) {
   observed.deopts.clear();
   observed.traces = 0;
-  check().entry.calls_here = true;
+
   EXPECT_EQ(ruling(), "unproven here-not-reached");
-  prepared->checks.push_back(check());
-  run.check = &check();
+  prepared->toggling_checks = 2;
   EXPECT_EQ(ruling(), "skipped here-not-reached");
 }
 
@@ -138,7 +137,7 @@ TEST_F(Evidence, ATrapRunNeedsATrap) {
   run.combination.trigger = Trigger::kTrap;
   EXPECT_EQ(ruling(), "unproven no-trap");
   vm.identity.can.speculates = false;
-  EXPECT_EQ(ruling(), "skipped no-trap");
+  EXPECT_EQ(ruling(), "skipped vm-lacks");
   observed.deopts[0].reason = "null_check";
   EXPECT_EQ(ruling(), "pass");
 }
