@@ -25,7 +25,7 @@ install(FILES runner/data/completion/deoptcheck.zsh
         DESTINATION share/zsh/vendor-completions RENAME _deoptcheck)
 install(DIRECTORY schemas DESTINATION share/deoptcheck)
 install(DIRECTORY docs examples DESTINATION share/doc/deoptcheck)
-install(FILES LICENSE README.md DESTINATION share/doc/deoptcheck OPTIONAL)
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/deoptcheck OPTIONAL)
 
 set(DEOPTCHECK_PACKAGER "deoptcheck" CACHE STRING "The Maintainer of the .deb, as NAME <ADDRESS>")
 set(CPACK_GENERATOR TGZ DEB)
