@@ -19,6 +19,18 @@ constexpr int kMostSlowControls = 4;
 constexpr double kDeeperStack = 4;
 constexpr double kShallowerStack = 0.5;
 
+// One that came after it, since the date may have changed, and that had its salt.
+bool has_control_like(const Dossier& dossier, const Attempt& attempt) {
+  const Calling calling = rehearsed_as(attempt.approach.calling);
+  const std::optional<int64_t>& salt = std::get<Observation>(attempt.reply).salt;
+  const auto since = dossier.rehearsals.begin() + static_cast<ptrdiff_t>(attempt.rehearsals_before);
+  return std::any_of(since, dossier.rehearsals.end(), [&](const auto& one) {
+    const Rehearsal& asked = one->asked;
+    return asked.calling == calling && asked.disturbance && asked.disturbance->salt == salt &&
+           !asked.disturbance->skews_clock;
+  });
+}
+
 bool has_had_enough(const Dossier& dossier, const Attempt& attempt, const Consensus& consensus) {
   const Charge& charge = dossier.charge;
   if (charge.doubt == Doubt::kLeast) return consensus.controls > 0;
@@ -30,18 +42,7 @@ bool has_had_enough(const Dossier& dossier, const Attempt& attempt, const Consen
       return true;
     }
   }
-  // The date may have changed since the others, and none of them had this run's salt.
-  const Calling calling = rehearsed_as(attempt.approach.calling);
-  const Rehearsals since(
-      dossier.rehearsals.begin() + static_cast<ptrdiff_t>(attempt.rehearsals_before),
-      dossier.rehearsals.end());
-  const auto& observed = std::get<Observation>(attempt.reply);
-  const auto is_like_the_run = [&](const auto& one) {
-    const Rehearsal& asked = one->asked;
-    return asked.calling == calling && asked.disturbance &&
-           asked.disturbance->salt == observed.salt && !asked.disturbance->skews_clock;
-  };
-  if (std::ranges::none_of(since, is_like_the_run)) return false;
+  if (!has_control_like(dossier, attempt)) return false;
 
   const bool has_chance =
       charge.leaves_room_for_chance || consensus.quiet_controls < consensus.controls;
@@ -70,7 +71,7 @@ Rehearsal plan_control(const Rehearsals& rehearsals, Calling calling, double ref
   const int number = controls_asked(rehearsals, calling) + 1;
   return {.calling = calling,
           .disturbance = Disturbance{.number = number,
-                                     .skews_clock = number == 1,
+                                     .skews_clock = number == 1 || number == 3,
                                      .stack_factor = number == 2 ? kDeeperStack : 1},
           .limit_seconds = patience_for(reference_seconds)};
 }
@@ -96,7 +97,8 @@ std::optional<Rehearsal> next_control(const Dossier& dossier, const Attempt& att
   Rehearsal control = plan_control(dossier.rehearsals, calling, attempt.approach.reference_seconds);
   // Something rare may need as many calls as the run had made, and more.
   control.later_calls = std::max(kCallsOfAControl, 4 * wrong.position.call);
-  control.disturbance->salt = std::get<Observation>(attempt.reply).salt;
+  if (!has_control_like(dossier, attempt))
+    control.disturbance->salt = std::get<Observation>(attempt.reply).salt;
   if (has_enough) control.disturbance->stack_factor = kShallowerStack;
   return control;
 }

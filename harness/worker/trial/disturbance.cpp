@@ -13,7 +13,8 @@ using std::chrono::nanoseconds;
 
 // Each field of the date and of the time is another.
 constexpr nanoseconds kLaterBy = 400 * 24h + 7h + 11min + 13s;
-// At each reading. The library's timed waits read the clock too, and must not run out.
+// At each reading. The library's timed waits read the clock too, and may run out, so a case with
+// threads gets the small leap first.
 constexpr nanoseconds kLeap = 1100ms;
 constexpr nanoseconds kLeapAmongThreads = 11ms;
 constexpr uint64_t kLongestStartMicros = 2000;
@@ -36,10 +37,10 @@ jlong JNICALL skewed_adjustment(JNIEnv* /*env*/, jclass /*vm*/, jlong seconds) {
   return skewed_nanos<std::chrono::system_clock>() - seconds * 1'000'000'000;
 }
 
-void skew_clock(Vm& vm, const Manifest& manifest) {
+void skew_clock(Vm& vm, nanoseconds leap) {
   JNIEnv* env = current_env();
   clock_lead = kLaterBy.count();
-  clock_leap = (manifest.uses_threads ? kLeapAmongThreads : kLeap).count();
+  clock_leap = leap.count();
   const JavaClass system(env, "java/lang/System");
   vm.replace_native(system, "nanoTime", "()J", reinterpret_cast<void*>(skewed_nano_time));
   vm.replace_native(system, "currentTimeMillis", "()J", reinterpret_cast<void*>(skewed_millis));
@@ -93,7 +94,8 @@ void delay_thread_starts(int number) {
 void disturb(Vm& vm, const Disturbance& disturbance, const Manifest& manifest) {
   shift_identity_hashes(disturbance.number);
   if (disturbance.salt) vm.set_salt(*disturbance.salt);
-  if (disturbance.skews_clock) skew_clock(vm, manifest);
+  if (disturbance.skews_clock)
+    skew_clock(vm, manifest.uses_threads && disturbance.number == 1 ? kLeapAmongThreads : kLeap);
   if (disturbance.number % 2 == 1) delay_thread_starts(disturbance.number);
 }
 

@@ -85,6 +85,15 @@ TEST_F(Blame, AControlHasTheRunsSalt) {
   EXPECT_EQ(ruling(), "error unstable");
 }
 
+TEST_F(Blame, OtherControlsHaveOtherSalts) {
+  observed.salt = 41;
+  prepared->built.manifest.uses_hashes = true;
+  check().expected = wrong;
+  let_vm_give(right);
+  let_controls_give(wrong, [](const Disturbance& it) { return !it.salt; });
+  EXPECT_EQ(ruling(), "error unstable");
+}
+
 TEST_F(Blame, AnUnstableLineIsNamedAndTheRestIsJudged) {
   make_program("sum 55\ntook 3 ms\n");
   let_controls_give(outcome_with(Channel::kStdout, "sum 55\ntook 1104 ms\n"),
