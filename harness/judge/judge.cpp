@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "harness/judge/controls.h"
 #include "harness/judge/evidence.h"
@@ -27,12 +28,23 @@ const SeenOutcome* misfit(const Observation& observed, const Answers& answers) {
   return found != observed.outcomes.end() ? &*found : nullptr;
 }
 
+void leave_out_statics_of(const Answers& known, Answers& answers) {
+  for (const auto& [known_occasion, source] : known) {
+    const auto statics = source.unstable.find(Channel::kStatics);
+    if (statics == source.unstable.end()) continue;
+    for (auto& [occasion, answer] : answers) {
+      answer.unstable[Channel::kStatics].names.insert(statics->second.names.begin(),
+                                                      statics->second.names.end());
+    }
+  }
+}
+
 class Hearing {
  public:
   explicit Hearing(const Dossier& dossier) : dossier_(dossier), charge_(dossier.charge) {
-    for (const Attempt& attempt : dossier.attempts) {
-      (attempt.approach.ignores_gc_calls ? without_gc_ : attempt_) = &attempt;
-    }
+    attempt_ = judged_attempt(dossier);
+    if (attempt_ != nullptr && attempt_ != &dossier.attempts.back())
+      without_gc_ = &dossier.attempts.back();
   }
 
   Step decide() {
@@ -96,19 +108,44 @@ class Hearing {
     if (auto control = next_control(dossier_, *attempt_, wrong)) return *control;
     const Calling calling = attempt_->approach.calling;
     Briefing briefing = brief(charge_, dossier_.rehearsals, calling);
-    const auto* informed = std::get_if<Approach>(&briefing);
-    const bool is_explained =
-        informed == nullptr || fits(informed->answers, wrong.occasion, wrong.outcome);
-    if (informed != nullptr) answers_ = &(informed_answers_ = informed->answers);
-    if (!is_explained) return unless_java_allows(wrong);
-
+    if (const auto* informed = std::get_if<Approach>(&briefing)) {
+      informed_answers_ = informed->answers;
+      leave_out_statics_of(*std::exchange(answers_, &informed_answers_), informed_answers_);
+      return fits(*answers_, wrong.occasion, wrong.outcome) ? judge_the_rest()
+                                                            : unless_java_allows(wrong);
+    }
     if (auto fault = tracing_fault(charge_, *observed_)) return rule(fault->reason, fault->message);
-    if (informed == nullptr) return step_for(std::move(briefing));
+    return step_for(std::move(briefing));
+  }
+
+  // The difference is no longer one.
+  Step judge_the_rest() const {
+    if (auto fault = tracing_fault(charge_, *observed_)) return rule(fault->reason, fault->message);
+    if (attempt_->approach.calling != Calling::kRepeated) return of_evidence();
     // A run of many calls stopped at that one.
-    if (calling != Calling::kRepeated) return of_evidence();
-    if (dossier_.attempts.size() < kMostAttempts)
-      return step_for(brief(charge_, dossier_.rehearsals));
-    return ever_different();
+    if (dossier_.attempts.size() >= kMostAttempts) return ever_different();
+    Briefing briefing = brief(charge_, dossier_.rehearsals);
+    if (auto* again = std::get_if<Approach>(&briefing);
+        again != nullptr && again->calling == Calling::kRepeated) {
+      leave_out_statics_of(*answers_, again->answers);
+    }
+    return step_for(std::move(briefing));
+  }
+
+  // Static fields are left out by name. Any other difference leaves nothing to judge by.
+  Step excuse(const SeenOutcome& wrong, Reason reason, const char* why) {
+    std::string message = why + contrast_for(wrong).message;
+    Answers excused;
+    if (const Answer* answer = answer_for(*answers_, wrong.occasion)) {
+      Outcome but_for_statics = wrong.outcome;
+      but_for_statics[Channel::kStatics] = answer->outcomes.front()[Channel::kStatics];
+      widen(excused[wrong.occasion].unstable, but_for_statics, wrong.outcome);
+    }
+    Answers wider = *answers_;
+    leave_out_statics_of(excused, wider);
+    if (!fits(wider, wrong.occasion, wrong.outcome)) return rule(reason, std::move(message));
+    informed_answers_ = std::move(wider);
+    return judge_the_rest();
   }
 
   RunResult ever_different() const {
@@ -117,7 +154,7 @@ class Hearing {
   }
 
   // What Java leaves open excuses a difference only where the run has met it.
-  Step unless_java_allows(const SeenOutcome& wrong) const {
+  Step unless_java_allows(const SeenOutcome& wrong) {
     if (charge_.doubt == Doubt::kNone) return blame(wrong);
     const Calling calling = rehearsed_as(attempt_->approach.calling);
     if (consensus_of(dossier_.rehearsals, calling).controls == 0) {
@@ -131,10 +168,9 @@ class Hearing {
       if (sound == nullptr || rehearsed->asked.ignores_gc_calls) continue;
       // With no compiled code there is nothing that could have freed more.
       if (sound->filled_heap && has_run_compiled(wrong)) {
-        return rule(
-            Reason::kHeapFull,
-            "the case fills the heap, and compiled code may free what the interpreter keeps: " +
-                contrast_for(wrong).message);
+        return excuse(
+            wrong, Reason::kHeapFull,
+            "the case fills the heap, and compiled code may free what the interpreter keeps: ");
       }
       if (gave_up_alike(*rehearsed, *sound, wrong)) {
         return rule(Reason::kUnstable,
@@ -163,7 +199,7 @@ class Hearing {
   }
 
   // A difference that stays when nothing is collected has another cause.
-  Step unless_an_object_died(const SeenOutcome& wrong) const {
+  Step unless_an_object_died(const SeenOutcome& wrong) {
     const Approach& approach = attempt_->approach;
     const Calling calling = rehearsed_as(approach.calling);
     const auto rehearsed = std::ranges::find_if(dossier_.rehearsals, [&](const auto& one) {
@@ -191,9 +227,8 @@ class Hearing {
           (!again->collected_garbage && misfit(*again, without_gc_->approach.answers) != nullptr);
       if (stays) return blame(wrong);
     }
-    return rule(Reason::kObjectDeath,
-                "the case depends on when an object dies, which a compiler may change: " +
-                    contrast_for(wrong).message);
+    return excuse(wrong, Reason::kObjectDeath,
+                  "the case depends on when an object dies, which a compiler may change: ");
   }
 
   Contrast contrast_for(const SeenOutcome& wrong) const {

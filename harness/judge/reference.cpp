@@ -162,10 +162,20 @@ std::optional<Refusal> too_unstable(const Charge& charge, const Answer& answer) 
   return std::nullopt;
 }
 
+// The JDK prints each of its warnings once, and another JDK has others.
+std::string without_jdk_warnings(std::string_view output) {
+  std::vector<std::string_view> lines = lines_in(output);
+  std::erase_if(lines, [](std::string_view line) { return line.starts_with("WARNING: "); });
+  return fmt::format("{}", fmt::join(lines, "\n"));
+}
+
 // An expected file decides, but how its lines end is the editor's doing.
 void impose_stated(const Charge& charge, const Outcome& plain, Answers& answers) {
   for (const auto& [channel, text] : charge.stated) {
     if (spec_of(channel).parts == Parts::kLines && same_but_for_blanks(text, plain[channel]))
+      continue;
+    if (channel == Channel::kStderr &&
+        same_but_for_blanks(text, without_jdk_warnings(plain[channel])))
       continue;
     for (auto& [occasion, answer] : answers) {
       if (occasion.arguments != 0) continue;
@@ -179,14 +189,13 @@ bool runs_as_it_is(const Charge& charge) { return charge.is_program && !charge.n
 
 // A later call that has lost its voice, as by closing a writer that it keeps, would prove nothing.
 bool shows_as_much(const Outcome& later, const Outcome& first) {
-  const auto size_of = [](std::string_view output) {
-    // The JDK gives each of its warnings once.
-    return std::ranges::count_if(lines_in(output), [](std::string_view line) {
-      return !line.empty() && !line.starts_with("WARNING: ");
-    });
+  const auto size_of = [](const std::string& output) {
+    return std::ranges::count_if(lines_in(output),
+                                 [](std::string_view line) { return !line.empty(); });
   };
   return size_of(later[Channel::kStdout]) >= size_of(first[Channel::kStdout]) &&
-         size_of(later[Channel::kStderr]) >= size_of(first[Channel::kStderr]);
+         size_of(without_jdk_warnings(later[Channel::kStderr])) >=
+             size_of(without_jdk_warnings(first[Channel::kStderr]));
 }
 
 // Whether the program is the same program when it is called again and again.

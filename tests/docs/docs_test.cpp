@@ -68,7 +68,8 @@ void expect_to_parse(const Block& block) {
   for (const std::string& words :
        first_groups(joined, R"((?:^|[\s'(])deoptcheck ((?:'[^'\n]*'|[^\n'|;&<>#)])+))")) {
     const CommandOutput parsed =
-        run_command({.argv = {"bash", "-f", "-c", R"("$0" --parse-only )" + words, program()}});
+        run_command({.argv = {"bash", "-f", "-c", R"("$0" --parse-only )" + words, program()},
+                     .set_environment = {"JAVA_HOME=" + default_jdk().string()}});
     EXPECT_TRUE(parsed.status.ok()) << "deoptcheck " << words << '\n' << parsed.text;
   }
 }

@@ -328,9 +328,10 @@ TEST_F(GateCommands, UpdateWritesOnlyWhatCanBeReadBack) {
   box_.write("all/a/info.txt", "");
   box_.write("all/a/expected.txt", "old\n");
   box_.write("all/b/expected-stdout.txt", "old\n");
-  for (const char* body :
-       {R"(System.out.print(new String(new char[17 << 20]).replace('\0', 'x'));)",
-        "System.out.write(0xE9); System.out.println();"}) {
+  for (
+      const char* body :
+      {R"(System.out.write("x".repeat(17 << 20).getBytes(java.nio.charset.StandardCharsets.ISO_8859_1), 0, 17 << 20);)",
+       "System.out.write(0xE9); System.out.println();"}) {
     box_.write("all/b/src/Main.java", program(body));
     EXPECT_THAT(shell(update, 2), HasSubstr("no file was changed"));
     EXPECT_EQ(box_.read("all/a/expected.txt") + box_.read("all/b/expected-stdout.txt"),
@@ -343,7 +344,7 @@ TEST_F(GateCommands, UpdateWritesOnlyWhatCanBeReadBack) {
   const std::string description = R"({"class": "Big", "checks": [{"method": "f"}]})";
   box_.write("big/case.json", description);
   box_.write("big/src/Big.java", R"(public class Big {
-      static String f() { return new String(new char[17 << 20]).replace('\0', 'x'); } })");
+      static String f() { return "x".repeat(17 << 20); } })");
   EXPECT_THAT(shell("deoptcheck run --update big --tier interpreter", 2),
               HasSubstr("no file was changed"));
   EXPECT_EQ(box_.read("big/case.json"), description);

@@ -431,7 +431,9 @@ TEST_F(RunTest, TheGateBlamesNoVmForWhatItsOwnThreadAndEventsDo) {
            "Thread t = new Thread(java.util.concurrent.locks.LockSupport::park); "
            "t.setDaemon(true); t.start();",
            "");
+  add_test("asserts", "assert false;", "");
   const GateOutput output = run({"--tier", "interpreter"});
+  EXPECT_EQ(output.verdicts("asserts"), "pass");
   EXPECT_EQ(output.verdicts("leaks"), "pass");
   EXPECT_EQ(output.verdicts("joins-main"), "pass") << output.text;
   EXPECT_EQ(output.verdicts("collects"), "pass") << output.text;

@@ -34,11 +34,15 @@ bool is_foreign_trap(const Run& run) {
          !run.vm->identity.can.speculates && run.prepared->source.requirements.vm.empty();
 }
 
-std::map<Channel, std::string> stated_by(const Case& source, const PreparedCheck& check) {
+std::map<Channel, std::string> stated_by(const PreparedCase& prepared, const PreparedCheck& check) {
+  const Case& source = prepared.source;
   std::map<Channel, std::string> stated;
   if (check.expected) stated[Channel::kResult] = (*check.expected)[Channel::kResult];
   if (source.expected_stdout) stated[Channel::kStdout] = *source.expected_stdout;
-  if (source.expected_stderr) stated[Channel::kStderr] = *source.expected_stderr;
+  // ART's tests log there what their natives say of the JIT, and in the gate those say that there
+  // is none.
+  if (source.expected_stderr && !prepared.built.manifest.art_test.loads_library)
+    stated[Channel::kStderr] = *source.expected_stderr;
   if (check.expected || source.expected_stdout) {
     stated[Channel::kException] = check.expected.value_or(Outcome())[Channel::kException];
     stated[Channel::kExitStatus] = "";
@@ -65,6 +69,9 @@ Body body_of(const Run& run) {
   body.sample_interval_micros = check.tuning.sample_interval_micros;
   return body;
 }
+
+// What an ART test expects was printed by a VM that has none.
+bool has_assertions(const Run& run) { return !run.prepared->source.is_art_test; }
 
 bool sees_exception_details(const Run& run) {
   // Those that compiled code may throw without making them.
@@ -114,7 +121,7 @@ Charge charge_for(const Run& run, const Settings& settings) {
   return {.name = run.name(),
           .path = prepared.source.path,
           .is_program = prepared.source.is_program,
-          .stated = stated_by(prepared.source, *run.check),
+          .stated = stated_by(prepared, *run.check),
           .modes = prepared.source.tracing,
           .trace = expected_trace(*run.check, run.combination.trigger),
           .must_prove = run.combination.must_prove,
@@ -160,6 +167,7 @@ Request request_for(const Run& run, const Approach& approach, const Settings& se
 
 Launch launch_for(const Run& run, const Rehearsal& rehearsal, const Session& session) {
   Launch launch = session.reference_launch(*run.vm, *run.prepared);
+  launch.enables_assertions = has_assertions(run);
   if (rehearsal.calling != Calling::kRepeated) add_program(run, false, launch);
   if (rehearsal.ignores_gc_calls) launch.options.emplace_back(kNoExplicitGc);
   if (const double factor = rehearsal.disturbance.value_or(Disturbance()).stack_factor;
@@ -173,6 +181,7 @@ Launch launch_for(const Run& run, const Rehearsal& rehearsal, const Session& ses
 Launch launch_for(const Run& run, const Approach& approach, const Session& session) {
   Launch launch = session.launch_of(*run.vm, run.prepared->source.vm_options,
                                     compilation_for(run, approach.calling));
+  launch.enables_assertions = has_assertions(run);
   launch.keeps_exception_details = sees_exception_details(run);
   const bool is_left_alone =
       approach.calling == Calling::kAsItIs && spec_of(run.combination.trigger).leaves_program_alone;

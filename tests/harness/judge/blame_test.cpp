@@ -168,6 +168,15 @@ TEST_F(Blame, AnObjectsDeathExcusesOnlyWhatACollectionBringsAbout) {
   EXPECT_EQ(ruling(), "fail wrong-outcome");
 }
 
+TEST_F(Blame, AnExcusedStaticFieldIsLeftOutAndTheRestIsJudged) {
+  prepared->built.manifest.watches_object_death = observed.collected_garbage = true;
+  let_vm_give(outcome_with(Channel::kStatics, "A.kept = null\n", right));
+  EXPECT_EQ(ruling(), "pass");
+  EXPECT_THAT(result().left_out, testing::ElementsAre("static field A.kept"));
+  let_vm_give(outcome_with(Channel::kStatics, "A.kept = null\n", wrong));
+  EXPECT_EQ(ruling(), "error object-death");
+}
+
 TEST_F(Blame, WithoutOneControlThereIsNone) {
   let_vm_give(wrong);
   interpreter = [&](const Rehearsal& asked) -> Reply {

@@ -38,6 +38,15 @@ TEST_F(Reference, AnExpectedFileIsNeverReplaced) {
   EXPECT_EQ(ruling(), "pass");
 }
 
+TEST_F(Reference, AnExpectedStderrNeedNotHoldTheJdksWarnings) {
+  make_program("");
+  prepared->source.expected_stderr = "own\n";
+  let_vm_give(right = outcome_with(Channel::kStderr, "WARNING: old API\nown\n"));
+  EXPECT_EQ(ruling(), "pass");
+  prepared->source.expected_stderr = "other\n";
+  EXPECT_EQ(ruling(), "fail wrong-outcome");
+}
+
 TEST_F(Reference, ThatIsLostGivesItsCause) {
   for (const auto& [cause, wanted] : {std::pair{Death::Cause::kCrashed, "crash crashed"},
                                       {Death::Cause::kExited, "error fails-in-interpreter"},

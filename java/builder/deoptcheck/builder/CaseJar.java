@@ -88,7 +88,10 @@ final class CaseJar {
     classes.keySet().removeAll(own);
     Lambdas.desugar(classes);
     Lambdas.desugar(ownClasses);
-    ownClasses.forEach((name, bytes) -> classes.put(name, Assertions.enable(bytes)));
+    if (!job.artTest) {
+      ownClasses.replaceAll((name, bytes) -> Assertions.enable(bytes));
+    }
+    classes.putAll(ownClasses);
     own.addAll(ownClasses.keySet());
     atRoot.addAll(classes.keySet());
   }
