@@ -13,7 +13,8 @@ namespace deoptcheck {
 
 void move_entries(const fs::path& from, const fs::path& to, const fs::path& last) {
   std::vector<fs::path> drafts(fs::directory_iterator(from), {});
-  std::ranges::partition(drafts, [&](const fs::path& draft) { return draft.filename() != last; });
+  std::partition(drafts.begin(), drafts.end(),
+                 [&](const fs::path& draft) { return draft.filename() != last; });
   for (const fs::path& draft : drafts) {
     const fs::path target = to / draft.filename();
     std::error_code error;

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "testing/testing.h"
 
 namespace deoptcheck::test {
@@ -12,7 +14,7 @@ TEST(StandardStreams, EveryCommandFailsIfItsOutputIsLost) {
     const Sandbox box;
     for (const std::string command : {"--help", "--version", "trace show --help", "run-test --help",
                                       "completion bash", "complete-words tr", "new c", "list c"}) {
-      const CommandOutput output = in_shell(box, "\"$0\" " + command + ' ' + redirection);
+      const CommandOutput output = in_shell(box, fmt::format("\"$0\" {} {}", command, redirection));
       EXPECT_EQ(output.status.code, 2) << command << redirection;
       EXPECT_THAT(output.text, HasSubstr("cannot write to standard output")) << command;
     }

@@ -55,7 +55,10 @@ void Diagnostician::suspect_optimization(const Run& run, const Charge& charge, b
   }
   const VmFamily& family = run.vm->install.family();
   std::vector suspects(family.suspects().begin(), family.suspects().end());
-  if (is_about_locks) std::ranges::stable_partition(suspects, &Suspect::is_about_locks);
+  if (is_about_locks) {
+    std::stable_partition(suspects.begin(), suspects.end(),
+                          [](const Suspect& suspect) { return suspect.is_about_locks; });
+  }
   for (const Suspect& suspect : suspects) {
     const Verdict verdict = run_again(run, charge, {family.lenient_option(), suspect.option});
     if (verdict == Verdict::kPass) {

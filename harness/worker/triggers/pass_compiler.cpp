@@ -17,7 +17,8 @@ void PassCompiler::compile_ahead(const CaseClasses& classes) {
   std::vector<std::pair<const MethodInfo*, jmethodID>> methods = classes.loaded_methods();
   const MethodInfo* main = trial_.index().find(trial_.entry());
   std::erase_if(methods, [&](const auto& one) { return one.first->in_library; });
-  std::ranges::stable_partition(methods, [&](const auto& one) { return one.first == main; });
+  std::stable_partition(methods.begin(), methods.end(),
+                        [&](const auto& one) { return one.first == main; });
   for (const auto& [info, id] : methods) meet(*info, id);
   const Stopwatch work;
   for (const auto& [info, id] : methods) {

@@ -32,7 +32,7 @@ class TraceReader : public ::testing::Test {
     const auto keep = [&](std::span<const TraceEvent> events) {
       events_.insert(events_.end(), events.begin(), events.end());
     };
-    const TraceInfo info = read_trace(input, keep);
+    TraceInfo info = read_trace(input, keep);
     if (info.packet_unit == PacketUnit::kNanoseconds) return info;
     events_.clear();
     input.rewind();
