@@ -31,6 +31,11 @@ std::string plan_digest(Description identity, uint64_t first) {
   return Hash().add(identity.dump()).hex();
 }
 
+int oldest_release(const std::vector<VmConfig>& vms) {
+  return std::ranges::min_element(vms, {}, [](const VmConfig& vm) { return vm.identity.release; })
+      ->identity.release;
+}
+
 CampaignOptions completed(CampaignOptions options) {
   make_directory(options.out);
   options.out = fs::absolute(options.out).lexically_normal();
@@ -195,8 +200,9 @@ std::string Campaign::name_of_program(uint64_t number) const {
 
 Record Campaign::examine(uint64_t number) {
   Random random(options_.settings.seed, fmt::format("program {}", number));
-  const Program program =
-      is_mutant(number) ? mutator_->mutate(random) : generator_.generate(random);
+  const Program program = is_mutant(number)
+                              ? mutator_->mutate(random)
+                              : generator_.generate(random, oldest_release(bench_.session().vms()));
   const std::string name = name_of_program(number);
   const CaseLocation location{name, options_.out / "programs" / name};
   program.files.write(location.path);

@@ -9,7 +9,8 @@
 
 namespace deoptcheck::fuzz {
 
-// Program N of a seed is the same whatever the VMs, the shard and the number of jobs.
+// Program N of a seed is the same whatever the shard and the number of jobs. Of the VMs, only the
+// oldest one's release of Java counts.
 struct CampaignOptions {
   Settings settings;
   GateSettings reported_settings;

@@ -84,28 +84,43 @@ std::optional<std::string> Expander::wrap(const std::string& type, const std::st
 
 std::optional<Expander::Use> Expander::choose(UnitKind kind, const std::string& type,
                                               const Scope& scope) {
-  // A name with a dash is no Java type, but a part that any feature may ask for.
-  const bool is_optional = kind == UnitKind::kStatement ||
-                           (kind == UnitKind::kExpression && type.find('-') == std::string::npos);
+  const bool goes_by_feature = is_optional(kind, type);
   std::optional<Use> chosen;
   uint64_t total = 0;
   for (const Unit& unit : library_.units(kind, type)) {
-    const auto given = mix_.feature_weights.find(unit.feature);
     const uint64_t weight =
-        static_cast<uint64_t>(unit.weight) *
-        (is_optional && given != mix_.feature_weights.end() ? given->second : 1);
+        static_cast<uint64_t>(unit.weight) * (goes_by_feature ? weight_of_feature(unit) : 1);
     const Shape& shape = unit.shapes[random_.below(unit.shapes.size())];
     if (weight == 0 || !fits(unit, shape, scope)) continue;
     total += weight;
     if (random_.below(total) < weight) chosen = Use{&unit, &shape};
   }
   if (!chosen) return chosen;
-  needs_hotspot_ |= chosen->unit->needs_hotspot;
+  needs_.hotspot |= chosen->unit->needs_hotspot;
+  needs_.c1 |= chosen->unit->needs_c1;
+  needs_.java = std::max(needs_.java, chosen->unit->needs_java);
   if (chosen->unit->is_costly) --mix_.costly_units;
   return chosen;
 }
 
+// Whether such units are left out with their feature.
+bool Expander::is_optional(UnitKind kind, const std::string& type) const {
+  if (kind == UnitKind::kProgram) {
+    return std::ranges::any_of(library_.units(kind),
+                               [&](const Unit& unit) { return weight_of_feature(unit) > 0; });
+  }
+  // A name with a dash is no Java type, but a part that any feature may ask for.
+  return kind == UnitKind::kStatement ||
+         (kind == UnitKind::kExpression && type.find('-') == std::string::npos);
+}
+
+int Expander::weight_of_feature(const Unit& unit) const {
+  const auto given = mix_.feature_weights.find(unit.feature);
+  return given != mix_.feature_weights.end() ? given->second : 1;
+}
+
 bool Expander::fits(const Unit& unit, const Shape& shape, const Scope& scope) const {
+  if (unit.needs_java > mix_.java) return false;
   if (unit.needs_loop && !scope.in_loop) return false;
   if (unit.needs_handler && !scope.has_handler) return false;
   if (unit.is_costly && (mix_.costly_units <= 0 || scope.repeats > kMostRepeatsOfCostlyUnit)) {
@@ -216,6 +231,9 @@ std::string Expander::fill(const std::vector<std::string>& hole, Use& use, Scope
   }
   if (hole.size() == 2) {
     if (verb == "trips") return trips(hole[1], use, scope);
+    if (verb == "outlined") {
+      return *needs_.outlined_methods.insert(expand_line(hole[1], use, scope)).first;
+    }
     if (verb == "rare" && hole[1] == "int") {
       return fmt::format("(rare >> {} & 1)", rare_branches_++ % kRareBits);
     }

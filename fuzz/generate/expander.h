@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -11,13 +12,24 @@
 
 namespace deoptcheck::fuzz {
 
+constexpr int kOldestJava = 8;
+
 // What sets one program apart from the next.
 struct Mix {
   std::map<std::string, int> feature_weights;  // one that is not here has weight 1
   int statements = 12;
   int costly_units = 2;
   int most_repeats = 100;  // the bound that makes every program end, and soon
+  int java = kOldestJava;  // units that need a later release are left out
   std::string name_suffix;
+};
+
+// What the units that were used ask of the case.
+struct Needs {
+  bool hotspot = false;
+  bool c1 = false;
+  int java = 0;
+  std::set<std::string> outlined_methods;
 };
 
 // Writes Java by filling the holes of units with further units, always from left to right.
@@ -34,7 +46,7 @@ class Expander {
 
   int rare_branches() const { return rare_branches_; }
   int longest_loop() const { return longest_loop_; }
-  bool needs_hotspot() const { return needs_hotspot_; }
+  const Needs& needs() const { return needs_; }
 
  private:
   using Lines = std::vector<std::string>;
@@ -48,6 +60,8 @@ class Expander {
   };
 
   std::optional<Use> choose(UnitKind kind, const std::string& type, const Scope& scope);
+  bool is_optional(UnitKind kind, const std::string& type) const;
+  int weight_of_feature(const Unit& unit) const;
   bool fits(const Unit& unit, const Shape& shape, const Scope& scope) const;
 
   Lines expand(Use& use, Scope& scope);
@@ -71,7 +85,7 @@ class Expander {
   int names_ = 0;
   int rare_branches_ = 0;
   int longest_loop_ = 0;
-  bool needs_hotspot_ = false;
+  Needs needs_;
 };
 
 }  // namespace deoptcheck::fuzz

@@ -47,6 +47,17 @@ Description check_for(int rare_branches, Random& random) {
   return {{"method", "run"}, {"args", args}, {"warmup", warmup}};
 }
 
+void describe(const Needs& needs, Description& description) {
+  if (needs.hotspot) description["requires"]["vm"] = "hotspot";
+  if (needs.java > 0) description["requires"]["minVersion"] = needs.java;
+  if (!needs.outlined_methods.empty()) description["dontInline"] = needs.outlined_methods;
+  // C1 speculates only where no other compiler comes after it.
+  if (needs.c1) {
+    description["vmOptions"].push_back("-XX:TieredStopAtLevel=1");
+    description["tiers"].push_back("baseline");
+  }
+}
+
 }  // namespace
 
 Generator::Generator(Library library, std::vector<std::string> features)
@@ -59,16 +70,18 @@ Generator::Generator(Library library, std::vector<std::string> features)
   }
 }
 
-Program Generator::generate(Random& random) const {
-  return generate(random, random.below(5) == 0 ? kRepeatsOfLongProgram : kRepeatsOfQuickProgram);
+Program Generator::generate(Random& random, int java) const {
+  return generate(random, java,
+                  random.below(5) == 0 ? kRepeatsOfLongProgram : kRepeatsOfQuickProgram);
 }
 
 Program Generator::generate_quick(Random& random) const {
-  return generate(random, kRepeatsOfQuickProgram);
+  return generate(random, kOldestJava, kRepeatsOfQuickProgram);
 }
 
-Program Generator::generate(Random& random, int most_repeats) const {
+Program Generator::generate(Random& random, int java, int most_repeats) const {
   Mix mix;
+  mix.java = java;
   mix.most_repeats = most_repeats;
   mix.statements = 5 + static_cast<int>(random.below(8));
   // A program with few features combines them more often than one with all of them.
@@ -86,7 +99,7 @@ Program Generator::generate(Random& random, int most_repeats) const {
   Description& description = program.files.description;
   description["class"] = "Fuzzed";
   description["checks"].push_back(check_for(expander.rare_branches(), random));
-  if (expander.needs_hotspot()) description["requires"]["vm"] = "hotspot";
+  describe(expander.needs(), description);
   return program;
 }
 

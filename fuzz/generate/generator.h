@@ -19,12 +19,13 @@ class Generator {
   Generator(Library library, std::vector<std::string> features);
 
   const Library& library() const { return library_; }
-  Program generate(Random& random) const;
-  // Without long loops, for other code to call.
+  // For VMs of that release of Java, or a later one.
+  Program generate(Random& random, int java) const;
+  // Without long loops and for any release, for other code to call.
   Program generate_quick(Random& random) const;
 
  private:
-  Program generate(Random& random, int most_repeats) const;
+  Program generate(Random& random, int java, int most_repeats) const;
 
   Library library_;
   std::vector<std::string> features_;

@@ -82,6 +82,13 @@ void add_directive(Draft& draft, const std::vector<std::string>& words, const st
     draft.unit.needs_handler = true;
   } else if (text == "@needs hotspot") {
     draft.unit.needs_hotspot = true;
+  } else if (text == "@needs c1") {
+    draft.unit.needs_hotspot = draft.unit.needs_c1 = true;
+  } else if (text.starts_with("@needs java")) {
+    draft.unit.needs_java = words.size() == 3 && words[1] == "java" ? small_number(words[2]) : -1;
+    if (draft.unit.needs_java < 1 || draft.unit.needs_java > 999) {
+      throw InputError(place + ": expected @needs java and a release, such as 21");
+    }
   } else {
     throw InputError(fmt::format("{}: unknown directive {}", place, text));
   }

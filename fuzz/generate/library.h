@@ -25,6 +25,8 @@ struct Unit {
   bool needs_loop = false;
   bool needs_handler = false;
   bool needs_hotspot = false;
+  bool needs_c1 = false;  // a VM in which C1 is the only compiler
+  int needs_java = 0;     // the oldest release that can run it
   std::vector<Shape> shapes;
 };
 

@@ -38,9 +38,17 @@ std::string program_from(const std::string& units, uint64_t seed = 1, int most_r
   return Expander(library, mix, random).program();
 }
 
-std::string source_of(const Generator& generator, uint64_t seed) {
+CaseFiles case_of(const Generator& generator, uint64_t seed, int java = kOldestJava) {
   Random random(seed);
-  return generator.generate(random).files.sources.at("Fuzzed.java");
+  return generator.generate(random, java).files;
+}
+
+std::string source_of(const Generator& generator, uint64_t seed, int java = kOldestJava) {
+  return case_of(generator, seed, java).sources.at("Fuzzed.java");
+}
+
+Generator generator_of(const std::string& feature) {
+  return {Library::read(test::layout().data("features")), {feature}};
 }
 
 TEST(Generator, ASeedDecidesTheProgram) {
@@ -71,8 +79,8 @@ TEST(Generator, EveryProgramCompilesAsJava8) {
                          "--release=8", "-cp", test::layout().runtime_jar(), "-d", sandbox.path()}};
   for (uint64_t seed = 0; seed < 300; ++seed) {
     const std::string package = "p" + std::to_string(seed);
-    javac.argv.push_back(sandbox.write(package + "/Fuzzed.java",
-                                       "package " + package + ";" + source_of(generator, seed)));
+    javac.argv.push_back(sandbox.write(
+        package + "/Fuzzed.java", "package " + package + ";" + source_of(generator, seed, 17)));
   }
   const CommandOutput output = run_command(javac);
   EXPECT_TRUE(output.status.ok()) << output.text;
@@ -85,6 +93,87 @@ TEST(Generator, UsesOnlyTheChosenFeatures) {
   EXPECT_THAT(text, HasSubstr("synchronized"));
   EXPECT_THAT(text, Not(HasSubstr("switch")));
   EXPECT_THAT(error_of([&] { Generator(library, {"lock"}); }), HasSubstr("is not one of"));
+}
+
+TEST(Generator, OnlyProgramsForJava21HaveVirtualThreads) {
+  const Generator generator = generator_of("virtual");
+  int with_threads = 0;
+  for (uint64_t seed = 0; seed < 40; ++seed) {
+    EXPECT_THAT(source_of(generator, seed, 20), Not(HasSubstr("Thread")));
+    Random random(seed);
+    EXPECT_THAT(generator.generate_quick(random).files.sources.at("Fuzzed.java"),
+                Not(HasSubstr("Thread")));
+    CaseFiles files = case_of(generator, seed, 21);
+    const bool has_thread = files.sources.at("Fuzzed.java").find("Thread") != std::string::npos;
+    EXPECT_EQ(has_thread, files.description["requires"]["minVersion"] == 21);
+    with_threads += has_thread ? 1 : 0;
+  }
+  EXPECT_GT(with_threads, 5);
+}
+
+TEST(Generator, TheReleaseChangesNoProgramThatDoesNotNeedIt) {
+  const Generator generator(Library::read(test::layout().data("features")), {"locks", "merges"});
+  for (uint64_t seed = 0; seed < 20; ++seed) {
+    EXPECT_EQ(source_of(generator, seed, 8), source_of(generator, seed, 25));
+  }
+}
+
+TEST(Generator, TheCaseSaysWhatItsUnitsNeed) {
+  Library library;
+  library.add(
+      "core",
+      std::string(kSmallLibrary) + "@statement\n@needs c1\n@needs java 17\n${outlined f}();", "");
+  const CaseFiles files = case_of({library, {}}, 1, 17);
+  EXPECT_THAT(files.sources.at("Fuzzed.java"), HasSubstr(" f();"));
+  EXPECT_EQ(files.description.at("requires").dump(), R"({"vm":"hotspot","minVersion":17})");
+  EXPECT_EQ(files.description.at("dontInline").dump(), R"(["f"])");
+  EXPECT_EQ(files.description.at("tiers").dump(), R"(["baseline"])");
+  EXPECT_EQ(files.description.at("vmOptions").dump(), R"(["-XX:TieredStopAtLevel=1"])");
+  EXPECT_EQ(case_of({library, {}}, 1, 16).description.size(), 2);
+}
+
+// The verifier loads a class as soon as it has to compare it with another.
+TEST(Generator, OnlyTheChecksOwnArgumentsLoadALateClass) {
+  const Generator generator = generator_of("dependencies");
+  const test::Sandbox sandbox;
+  Command javac{.argv = {test::default_jdk() / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-cp",
+                         test::layout().runtime_jar(), "-d", sandbox.path()}};
+  std::string calls;
+  for (uint64_t seed = 0; seed < 30; ++seed) {
+    const std::string package = "p" + std::to_string(seed);
+    const std::string source = "package " + package + ";" + source_of(generator, seed);
+    javac.argv.push_back(sandbox.write(package + "/Fuzzed.java", source));
+    calls += package + ".Fuzzed.run(1, 2, Integer.decode(rare[0]));";
+  }
+  javac.argv.push_back(sandbox.write(
+      "Main.java", "class Main { public static void main(String[] rare) {" + calls + "} }"));
+  const CommandOutput built = run_command(javac);
+  ASSERT_TRUE(built.status.ok()) << built.text;
+
+  const auto loads_late_class = [&](const char* rare) {
+    const CommandOutput output = run_command(
+        {{test::default_jdk() / "bin/java", "-Xint", "-verbose:class", "-cp",
+          sandbox.path().string() + ":" + test::layout().runtime_jar().string(), "Main", rare}});
+    EXPECT_TRUE(output.status.ok()) << output.text;
+    return output.text.find("Fuzzed$Late") != std::string::npos;
+  };
+  EXPECT_FALSE(loads_late_class("0"));
+  EXPECT_TRUE(loads_late_class("0x7fffffff"));
+}
+
+TEST(Expander, AProgramGoesWithItsFeatureUnlessNoneWouldBeLeft) {
+  Library library;
+  library.add("core", kSmallLibrary, "");
+  library.add("other", "@program\n@weight 1000\nother\n${members}\n", "");
+  const auto program = [&](int core, int other) {
+    Random random(1);
+    Mix mix;
+    mix.feature_weights = {{"core", core}, {"other", other}};
+    return Expander(library, mix, random).program();
+  };
+  EXPECT_THAT(program(1, 1), HasSubstr("other"));
+  EXPECT_THAT(program(1, 0), Not(HasSubstr("other")));
+  EXPECT_THAT(program(0, 0), HasSubstr("other"));
 }
 
 TEST(Expander, FoldsEveryVariableIntoTheChecksum) {
@@ -163,6 +252,7 @@ TEST(Expander, APartServesEveryFeatureEvenIfItsOwnIsOff) {
 TEST(Library, NamesThePlaceOfAMistake) {
   const auto error = [](const char* units) { return error_of([&] { program_from(units); }); };
   EXPECT_THAT(error("@statement\n@wieght 2\nx"), HasSubstr("core.feature:14: unknown directive"));
+  EXPECT_THAT(error("@statement\n@needs java new\nx"), HasSubstr("14: expected @needs java"));
   EXPECT_THAT(error("@statement\n"), HasSubstr("core.feature:13: the unit has no text"));
   EXPECT_THAT(error("@expression\nx"), HasSubstr("takes a type"));
   EXPECT_THAT(error("@statement\n@with A,B = x\ny"), HasSubstr("x does not fit A,B"));
