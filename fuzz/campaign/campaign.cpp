@@ -226,6 +226,7 @@ bool Campaign::is_sound(const CaseLocation& mutant) {
   CaseFiles files = CaseFiles::read(mutant);
   files.description["tiers"] = Description::array({name_of(Tier::kInterpreter)});
   files.description.erase("triggers");
+
   if (files.description.contains("checks")) {
     for (Description& check : files.description["checks"]) {
       check.erase("tiers");

@@ -27,6 +27,8 @@ uint64_t weight_of(Trigger trigger, bool runs_long, const VmIdentity& vm) {
   switch (trigger) {
     case Trigger::kTrap:
       return vm.can.speculates ? 80 : 4;
+    case Trigger::kSpeculate:
+      return runs_long ? 20 : 100;
     case Trigger::kSweep:
       return (runs_long ? 10 : 50) / slowness;
     case Trigger::kInside:

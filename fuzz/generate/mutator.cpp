@@ -83,6 +83,7 @@ Program Mutator::mutate(Random& random) {
   }
 
   Program mutant{edited(original, change), true, true};
+  mutant.files.forget_mechanisms();
   if (is_joined) {
     Program joined = generator_.generate_quick(random);
     mutant.files.sources.merge(joined.files.sources);

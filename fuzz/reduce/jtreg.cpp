@@ -8,6 +8,7 @@
 
 #include "fuzz/reduce/signature.h"
 #include "fuzz/source/words.h"
+#include "harness/model/java_source.h"
 #include "support/error.h"
 
 namespace deoptcheck::fuzz {
@@ -18,31 +19,6 @@ constexpr int kJtregRepeatedCalls = 12'000;
 constexpr int kFirstJdkWithNewWhiteBox = 17;
 // jtreg's own limit for a test.
 constexpr std::chrono::seconds kJtregTimeout{120};
-
-std::string java_type(std::string_view descriptor) {
-  std::string name = source_name(descriptor);
-  std::ranges::replace(name, '$', '.');
-  return name;
-}
-
-std::string java_list(const std::vector<Value>& values) {
-  std::vector<std::string> items;
-  items.reserve(values.size());
-  for (const Value& value : values) items.push_back(java_literal(value));
-  return fmt::format("{{{}}}", fmt::join(items, ", "));
-}
-
-// \u000a would end the line before javac sees the string, so the low codes are octal.
-std::string java_string(std::u16string_view text) {
-  std::string literal = "\"";
-  for (const unsigned code : text) {
-    const bool is_plain = code >= ' ' && code < 127 && code != '"' && code != '\\';
-    literal += is_plain     ? std::string(1, static_cast<char>(code))
-               : code < 128 ? fmt::format("\\{:03o}", code)
-                            : fmt::format("\\u{:04x}", code);
-  }
-  return literal + '"';
-}
 
 std::vector<std::string> tier_options(const Reduction& reduction) {
   std::vector<std::string> options = reduction.prepared.source.vm_options;
@@ -61,6 +37,13 @@ std::vector<std::string> tier_options(const Reduction& reduction) {
     options.push_back("-XX:CompileCommand=dontinline,*::" + name.substr(name.rfind('.') + 1));
   }
   return options;
+}
+
+// Fewer than the harness makes by itself are those of a body that warms itself up.
+int warmup_calls_of(const Reduction& reduction) {
+  constexpr int kFewCalls = 100;
+  const int asked = reduction.check.tuning.warmup_calls.value_or(kJtregWarmupCalls);
+  return asked > 0 && asked < kFewCalls ? asked : std::max(asked, kJtregWarmupCalls);
 }
 
 std::map<std::string, std::string> driver_values(const Reduction& reduction) {
@@ -86,10 +69,12 @@ std::map<std::string, std::string> driver_values(const Reduction& reduction) {
       {"PARAMETERS", fmt::format("{}", fmt::join(parameters, ", "))},
       {"WARM_UP", fmt::format("{}", fmt::join(warmups, ", "))},
       {"ARGUMENTS", java_list(check.args)},
-      {"WARM_UP_CALLS", std::to_string(runs_once ? 0 : kJtregWarmupCalls)},
+      {"WARM_UP_CALLS", std::to_string(runs_once ? 0 : warmup_calls_of(reduction))},
       {"TESTED_CALLS", std::to_string(repeats ? kJtregRepeatedCalls : 1)},
       {"FROM_ANOTHER_THREAD",
-       trigger == Trigger::kAsync || trigger == Trigger::kSweep ? "true" : "false"},
+       trigger == Trigger::kAsync || trigger == Trigger::kSweep || trigger == Trigger::kSpeculate
+           ? "true"
+           : "false"},
       {"OPTIONS", fmt::format("{}", fmt::join(tier_options(reduction), "\n *      "))},
       {"WHITE_BOX_PACKAGE", reduction.vm.identity.release >= kFirstJdkWithNewWhiteBox
                                 ? "jdk.test.whitebox"
@@ -135,27 +120,6 @@ std::vector<std::string> run_arguments(const std::string& driver) {
 }
 
 }  // namespace
-
-std::string java_literal(const Value& value) {
-  if (value.type.empty()) return "null";
-  if (value.type == kStringType) return java_string(value.text);
-  switch (value.type[0]) {
-    case '[':
-      return fmt::format("new {} {}", java_type(value.type), java_list(value.elements));
-    case 'Z':
-      return value.bits != 0 ? "true" : "false";
-    case 'I':
-      return std::to_string(value.bits);
-    case 'J':
-      return fmt::format("{}L", value.bits);
-    case 'F':
-      return fmt::format("Float.intBitsToFloat({:#x})", static_cast<uint32_t>(value.bits));
-    case 'D':
-      return fmt::format("Double.longBitsToDouble({:#x}L)", static_cast<uint64_t>(value.bits));
-    default:
-      return fmt::format("({}) {}", java_type(value.type), value.bits);
-  }
-}
 
 void write_jtreg_test(const Layout& layout, const Reduction& reduction, const fs::path& directory) {
   require_standalone(reduction);

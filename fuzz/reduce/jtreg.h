@@ -13,7 +13,4 @@ void write_jtreg_test(const Layout& layout, const Reduction& reduction, const fs
 bool jtreg_test_fails(const Reduction& reduction, const fs::path& directory,
                       const Settings& settings);
 
-// Java source for a value.
-std::string java_literal(const Value& value);
-
 }  // namespace deoptcheck::fuzz

@@ -98,6 +98,12 @@ void CaseFiles::forget_expectations() {
   }
 }
 
+void CaseFiles::forget_mechanisms() {
+  description.erase("proves");
+  if (!description.contains("checks")) return;
+  for (Description& check : description["checks"]) check.erase("proves");
+}
+
 size_t CaseFiles::lines() const {
   size_t count = 0;
   for (const auto& [name, text] : sources) count += std::ranges::count(text, '\n');

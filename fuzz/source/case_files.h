@@ -24,6 +24,8 @@ struct CaseFiles {          // NOLINT(bugprone-exception-escape): moving JSON do
 
   // Leaves it to the interpreter to say what is right, so that the code may change.
   void forget_expectations();
+  // Changed code need not meet what "proves" requires.
+  void forget_mechanisms();
 
   size_t lines() const;
   std::string fingerprint() const;

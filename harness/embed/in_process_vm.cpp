@@ -132,8 +132,8 @@ embed::Value embed::Method::call(const std::vector<Value>& args) const {
                                           fmt::format("argument {} of {}", i + 1, state_->name));
     values.push_back(to_java(env, read_argument(json, types[i]), types[i]));
   }
-  const jvalue result =
-      call_static(env, state_->holder.get(), state_->method.id, result_type.front(), values.data());
+  const jvalue result = call_method(env, state_->holder.get(), nullptr, state_->method.id,
+                                    result_type.front(), values.data());
   if (jthrowable thrown = take_exception(env)) {
     const std::string class_name = class_name_of(env, thrown);
     throw JavaException(class_name, utf16_to_utf8(to_java_text(env, thrown)).value_or(class_name));

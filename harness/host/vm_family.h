@@ -76,6 +76,8 @@ class VmFamily {
   // What the VM printed elsewhere than to its process's stderr.
   virtual std::string diverted_output(const FileReader& /*read*/) const { return ""; }
 
+  // Whether the option may change what the compiler removes, or where it speculates.
+  virtual bool may_steer_compiler(const std::string& /*option*/) const { return false; }
   virtual std::span<const Suspect> suspects() const { return {}; }
   // Makes the VM pass over the options that this build of it does not have.
   virtual std::string lenient_option() const = 0;

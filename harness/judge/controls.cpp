@@ -103,4 +103,29 @@ std::optional<Rehearsal> next_control(const Dossier& dossier, const Attempt& att
   return control;
 }
 
+std::variant<Rehearsal, bool> confirm_answer(const Dossier& dossier, const Attempt& attempt,
+                                             const Divergence& divergence) {
+  const Charge& charge = dossier.charge;
+  int controls = 0;
+  for (const auto& one : dossier.rehearsals) {
+    if (one->asked.other_call != divergence.call) continue;
+    const auto* sound = std::get_if<Observation>(&one->reply);
+    if (sound == nullptr || sound->obstacle || sound->outcomes.empty() || sound->filled_heap ||
+        sound->outcomes.front().outcome != divergence.interpreted) {
+      return false;
+    }
+    ++controls;
+  }
+  const int full = charge.leaves_room_for_chance ? kQuietControlsAgainstChance : kQuietControls;
+  const int wanted = charge.doubt == Doubt::kFull ? full : charge.doubt == Doubt::kLeast ? 1 : 0;
+  if (controls >= wanted) return true;
+  Disturbance disturbance{.number = controls + 1};
+  if (controls == 0) disturbance.salt = std::get<Observation>(attempt.reply).salt;
+  if (controls == 1) disturbance.stack_factor = kDeeperStack;
+  return Rehearsal{.calling = Calling::kOtherwise,
+                   .disturbance = disturbance,
+                   .limit_seconds = patience_for(attempt.approach.reference_seconds),
+                   .other_call = divergence.call};
+}
+
 }  // namespace deoptcheck

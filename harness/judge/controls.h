@@ -21,4 +21,8 @@ Rehearsal plan_control(const Rehearsals& rehearsals, Calling calling, double ref
 std::optional<Rehearsal> next_control(const Dossier& dossier, const Attempt& attempt,
                                       const SeenOutcome& wrong);
 
+// The next control for a call with other arguments, or whether all gave the run's answer to it.
+std::variant<Rehearsal, bool> confirm_answer(const Dossier& dossier, const Attempt& attempt,
+                                             const Divergence& divergence);
+
 }  // namespace deoptcheck

@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "harness/model/mechanism.h"
 #include "harness/model/reply.h"
 #include "harness/model/request.h"
 #include "harness/model/trace_expectation.h"
@@ -28,6 +29,8 @@ struct Charge {
   std::optional<TraceExpectation> trace = {};
 
   bool must_prove = true;
+  Mechanism mechanism = {};
+  std::string steering_option = {};  // of the command line, which may have ruled that out
   // Arguments that upset one VM's speculation mean nothing to a VM that bets on other things.
   bool is_foreign_trap = false;
   // Other checks of the case may reach Deopt.here() where this one does not.
@@ -58,6 +61,7 @@ struct Approach {
   std::string why_one_pass = {};
   bool needs_fresh_vm = false;
   bool ignores_gc_calls = false;
+  std::vector<std::string> unsteady_methods = {};
 };
 
 struct Attempt {

@@ -56,6 +56,8 @@ class Evidence {
           fmt::format("the trace has no exit event for {}, which was running when tracing started",
                       observed_.lost_exit)};
     }
+    if (const std::string lacking = unmet_mechanism(); !lacking.empty())
+      return of_mechanism(lacking);
     const Deopt* trap = trap_in_place_of_trigger();
     return {{},
             trap != nullptr
@@ -79,10 +81,46 @@ class Evidence {
     return {reason, std::move(message), is_excusable};
   }
 
+  std::string unmet_mechanism() const {
+    const Mechanism& wanted = charge_.mechanism;
+    const auto lacks = [&](const auto& shows_it) {
+      return std::ranges::none_of(observed_.deopts, [&](const Deopt& deopt) {
+        return deopt.from == tier_ && shows_it(deopt);
+      });
+    };
+    // Code from an edited profile lacks a path, and may so lose more than the case's own code does.
+    const auto lacks_removal = [&](int Removed::*kind) {
+      return lacks([&](const Deopt& one) {
+        return one.removed.*kind > 0 && one.forced_by != Forcing::kProfile;
+      });
+    };
+    if (wanted.removed_allocation && lacks_removal(&Removed::allocations)) {
+      return "the compiler had removed no allocation from the code that was deoptimized";
+    }
+    if (wanted.removed_lock && lacks_removal(&Removed::locks)) {
+      return "the compiler had removed no lock from the code that was deoptimized";
+    }
+    for (const std::string& reason : wanted.traps) {
+      // A VM with JVMCI has reasons such as bimorphic_or_optimized_type_check.
+      const auto has_reason = [&](const Deopt& one) {
+        const bool is_named = one.reason == reason || one.reason.starts_with(reason + "_or_");
+        return is_named && one.forced_by != Forcing::kBranch;
+      };
+      if (lacks(has_reason)) return fmt::format("no trap for {} was taken", reason);
+    }
+    return "";
+  }
+
+  Finding of_mechanism(const std::string& lacking) const {
+    const std::string& option = charge_.steering_option;
+    if (!option.empty()) return {Reason::kRuledOut, fmt::format("{} under {}", lacking, option)};
+    return {Reason::kNoMechanism, lacking + R"(, which the case's "proves" requires)"};
+  }
+
   Finding of_obstacle(const Refusal& obstacle) const {
     const bool is_miss =
         obstacle.reason == Reason::kTooSlowToSweep || obstacle.reason == Reason::kNoOsrFrame;
-    return is_miss ? miss(obstacle.reason, obstacle.message)
+    return is_miss ? miss(obstacle.reason, obstacle.message, charge_.mechanism == Mechanism())
                    : Finding{obstacle.reason, obstacle.message};
   }
 
@@ -125,6 +163,8 @@ class Evidence {
     using Sites = TriggerSpec::Sites;
     if (observed_.control == Control::kNoEvidence || !observed_.lost_exit.empty())
       return stayed_compiled();
+    if (const std::string lacking = unmet_mechanism(); !lacking.empty())
+      return of_mechanism(lacking);
     if (is_one_pass_) {
       return miss(Reason::kNotCaught,
                   fmt::format("the one pass caught no frame of {} code", name_of(tier_)));

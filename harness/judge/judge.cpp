@@ -52,6 +52,7 @@ class Hearing {
     answers_ = &attempt_->approach.answers;
     if (const auto* death = std::get_if<Death>(&attempt_->reply)) return of_death(*death);
     observed_ = &std::get<Observation>(attempt_->reply);
+    if (observed_->divergence) return of_divergence(*observed_->divergence);
     const SeenOutcome* wrong = misfit(*observed_, *answers_);
     return wrong != nullptr ? of_difference(*wrong) : of_evidence();
   }
@@ -118,6 +119,23 @@ class Hearing {
     return step_for(std::move(briefing));
   }
 
+  // The answer came from the run's own VM, so fresh ones must give it too.
+  Step of_divergence(const Divergence& divergence) {
+    const std::variant<Rehearsal, bool> check = confirm_answer(dossier_, *attempt_, divergence);
+    if (const auto* control = std::get_if<Rehearsal>(&check)) return *control;
+    if (!std::get<bool>(check)) {
+      if (dossier_.attempts.size() >= kMostAttempts) return ever_different();
+      Approach again = attempt_->approach;
+      again.unsteady_methods.push_back(divergence.call.method);
+      return again;
+    }
+    RunResult result =
+        blame(divergence.seen, contrast({{divergence.interpreted}, {}}, divergence.seen, false));
+    result.message += " in the call " + divergence.text;
+    result.other_call = divergence.text;
+    return result;
+  }
+
   // The difference is no longer one.
   Step judge_the_rest() const {
     if (auto fault = tracing_fault(charge_, *observed_)) return rule(fault->reason, fault->message);
@@ -128,6 +146,7 @@ class Hearing {
     if (auto* again = std::get_if<Approach>(&briefing);
         again != nullptr && again->calling == Calling::kRepeated) {
       leave_out_statics_of(*answers_, again->answers);
+      again->unsteady_methods = attempt_->approach.unsteady_methods;
     }
     return step_for(std::move(briefing));
   }
@@ -236,8 +255,9 @@ class Hearing {
     return contrast(answer != nullptr ? *answer : Answer(), wrong, charge_.is_program);
   }
 
-  RunResult blame(const SeenOutcome& wrong) const {
-    Contrast difference = contrast_for(wrong);
+  RunResult blame(const SeenOutcome& wrong) const { return blame(wrong, contrast_for(wrong)); }
+
+  RunResult blame(const SeenOutcome& wrong, Contrast difference) const {
     // The harness caught the call, but the VM would have ended in the middle of the run.
     const bool has_exited = !charge_.is_program && difference.channel <= Channel::kExitStatus &&
                             !wrong.outcome[Channel::kExitStatus].empty();
@@ -268,7 +288,9 @@ class Hearing {
       return step_for(std::move(briefing));
     }
     // A compiler speculates in the JDK's own methods only if no earlier case has taught it better.
-    if (finding.reason == Reason::kNoTrap && !finding.is_miss && !attempt_->was_alone) {
+    const bool lacks_speculation =
+        finding.reason == Reason::kNoTrap || finding.reason == Reason::kNoMechanism;
+    if (lacks_speculation && !finding.is_miss && !attempt_->was_alone) {
       Approach alone = approach;
       alone.needs_fresh_vm = true;
       return alone;
@@ -297,6 +319,11 @@ class Hearing {
 
     result.one_pass = attempt_->approach.calling == Calling::kOnePass;
     result.left_out = left_out_of(*answers_);
+    const std::vector<std::string>& unsteady = attempt_->approach.unsteady_methods;
+    for (const std::string& method : unsteady)
+      result.left_out.push_back("calls of " + method + " with other arguments");
+    if (unsteady.size() >= kMostUnsteadyMethods)
+      result.left_out.emplace_back("all calls with other arguments");
     if (const Answer* answer = answer_for(*answers_, {0, true})) {
       const Outcome steady = without(answer->unstable, answer->outcomes.front());
       result.expected = outcome_json(steady, charge_.is_program);
@@ -314,6 +341,8 @@ class Hearing {
                     [](const Deopt& deopt) { return deopt.evidence == kEvidenceOfRecheck; });
     }
     result.coverage = observed_->coverage;
+    result.traps = observed_->traps;
+    result.profile_trouble = observed_->profile_trouble;
     for (const TracingModes& modes : observed_->modes) {
       if (!result.tracing || *result.tracing == charge_.modes) result.tracing = modes;
     }

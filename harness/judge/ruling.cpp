@@ -26,6 +26,7 @@ Verdict verdict_for(Reason reason) {
     case Reason::kNotCompiled:
     case Reason::kStayedCompiled:
     case Reason::kNoEvidence:
+    case Reason::kNoMechanism:
       return Verdict::kUnproven;
     case Reason::kWrongOutcome:
     case Reason::kWrongMode:

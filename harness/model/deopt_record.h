@@ -1,20 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "harness/model/compile_report.h"
 #include "results/model/kinds.h"
 
 namespace deoptcheck {
-
-// One activation of a method.
-struct Scope {
-  std::string method;  // as in Counter.sum(I)I
-  int bci = -1;        // -1 if the VM does not tell
-  int line = 0;        // only where `bci` is a dex offset
-
-  bool operator==(const Scope&) const = default;
-};
 
 // The VM's own word that one physical frame leaves compiled code.
 struct DeoptRecord {
@@ -23,6 +16,8 @@ struct DeoptRecord {
   std::vector<Scope> scopes;  // innermost first; the last is the method that was compiled
   bool is_dex = false;
   bool is_in_hook = false;  // of dex code: the frame had called the hook that started tracing
+  std::string compile_id = {};
+  std::shared_ptr<const CompileReport> code = {};  // where the compiler's log has it
 
   bool operator==(const DeoptRecord&) const = default;
 };

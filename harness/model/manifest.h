@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,6 +28,13 @@ struct Entry {
   bool reads_exceptions = false;
 };
 
+// Which arguments a method may be given, besides those that the case gives it.
+enum class Freedom {
+  kNone,  // it may reach outside the VM, or wait
+  kNear,  // their size may become that of an allocation
+  kAny,
+};
+
 // One of a case's methods. Instruction i is site first_site + i.
 struct MethodInfo {
   std::string class_name;
@@ -39,8 +47,13 @@ struct MethodInfo {
   std::vector<int> bcis;
   std::vector<int> sweep_bcis;  // where each site starts in the sweep variant
   std::vector<int> lines;
-  std::vector<int> loop_heads;  // instructions
-  std::vector<int> unhooked;    // instructions
+  std::vector<int> loop_heads;    // instructions
+  std::vector<int> unhooked;      // instructions
+  std::vector<int> opcodes = {};  // without their short and wide forms
+  std::vector<int> targets = {};  // the instructions that jumps and handlers lead to
+  bool is_static = true;
+  Freedom freedom = Freedom::kNone;
+  std::vector<int64_t> constants = {};
 
   std::string full_name() const { return class_name + '.' + name + descriptor; }
 };

@@ -25,13 +25,14 @@ DEOPTCHECK_MEMBERS(Start, launch, directory, build)
 DEOPTCHECK_MEMBERS(Body, jar, manifest, resources, extra_jar, extra_name, entry, program, arguments,
                    warmup_calls, dont_inline, interval)
 DEOPTCHECK_MEMBERS(Disturbance, number, salt, clock, stack)
-DEOPTCHECK_MEMBERS(Rehearsal, calling, calls, disturbance, gc, limit)
+DEOPTCHECK_MEMBERS(OtherCall, method, arguments)
+DEOPTCHECK_MEMBERS(Rehearsal, calling, calls, disturbance, gc, limit, other_call)
 DEOPTCHECK_MEMBERS(SteadyEnds, head, tail)
 DEOPTCHECK_MEMBERS(ChannelMask, whole, names, lines, ends, unordered)
 DEOPTCHECK_MEMBERS(Occasion, arguments, first)
 DEOPTCHECK_MEMBERS(Answer, outcomes, unstable)
 DEOPTCHECK_MEMBERS(Experiment, calling, tier, trigger, answers, lists_calls, must_prove, budget,
-                   group, firings)
+                   group, firings, unsteady)
 DEOPTCHECK_MEMBERS(Pace, allowance, stall, reference)
 DEOPTCHECK_MEMBERS(Request, body, task, pace, seed)
 DEOPTCHECK_MEMBERS(Capabilities, speculates, keeps_code, logs, loops, compiles, frees_code,
@@ -42,15 +43,20 @@ DEOPTCHECK_MEMBERS(Stalled, position, seconds)
 DEOPTCHECK_MEMBERS(Ending, position, status)
 DEOPTCHECK_MEMBERS(TraceFile, bytes)
 DEOPTCHECK_MEMBERS(TracingModes, before, during, after)
-DEOPTCHECK_MEMBERS(Deopt, method, bci, from, count, evidence, reason, root, source, line, caller)
+DEOPTCHECK_MEMBERS(Removed, allocations, locks)
+DEOPTCHECK_MEMBERS(Deopt, method, bci, from, count, evidence, reason, root, source, line, caller,
+                   removed, forced_by)
+DEOPTCHECK_MEMBERS(TrapCount, planted, taken)
+DEOPTCHECK_MEMBERS(MethodTraps, method, by_reason, missed)
 DEOPTCHECK_MEMBERS(MethodCoverage, method, sites, reached, proven, unproven, unhooked)
 DEOPTCHECK_MEMBERS(TracedCalls, methods, entries, unwinds, overflowed)
 DEOPTCHECK_MEMBERS(Outcome, texts)
 DEOPTCHECK_MEMBERS(SeenOutcome, outcome, occasion, load, text, linkage, position, deopts)
+DEOPTCHECK_MEMBERS(Divergence, call, text, interpreted, seen)
 DEOPTCHECK_MEMBERS(Refusal, reason, message)
-DEOPTCHECK_MEMBERS(Observation, obstacle, outcomes, compared, traces, modes, problem, lost_exit,
-                   calls, deopts, gaps, traps, coverage, control, heap, gc, salt, seconds, pace,
-                   spent)
+DEOPTCHECK_MEMBERS(Observation, obstacle, outcomes, divergence, compared, traces, modes, problem,
+                   lost_exit, calls, deopts, gaps, trapped, coverage, traps, trouble, control, heap,
+                   gc, salt, seconds, pace, spent)
 #undef DEOPTCHECK_MEMBERS
 
 template <typename T>

@@ -19,6 +19,8 @@ std::string describe(const Position& position) {
     case Phase::kTriggered:
       return position.site.empty() ? "under the trigger"
                                    : "with tracing started at " + position.site;
+    case Phase::kSpeculating:
+      return position.site;
     case Phase::kRecovering:
       return "after tracing had stopped";
     case Phase::kAsItIs:

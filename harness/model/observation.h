@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/model/answers.h"
+#include "harness/model/other_call.h"
 #include "harness/model/refusal.h"
 #include "results/model/result.h"
 
@@ -24,6 +25,7 @@ enum class Phase {
   kCompiling,
   kCompiled,
   kTriggered,
+  kSpeculating,
   kRecovering,
   kAsItIs,
   kOnePass,
@@ -32,7 +34,7 @@ enum class Phase {
 // How far a run had come.
 struct Position {
   Phase phase = Phase::kLoading;
-  std::string site;  // the one that was armed
+  std::string site;  // the one that was armed, or how a trap was being forced
   int64_t call = 0;
 };
 
@@ -48,6 +50,14 @@ struct SeenOutcome {
   bool is_linkage_error = false;
   Position position;
   std::vector<Deopt> deopts;  // during that call
+};
+
+// A call with other arguments that did not end as it had in the same VM's interpreter.
+struct Divergence {
+  OtherCall call;
+  std::string text;  // as in Main.file(2)
+  Outcome interpreted;
+  SeenOutcome seen;
 };
 
 // A known method, compiled and then traced beside the run. It shows that the thread runs compiled
@@ -68,6 +78,7 @@ struct Observation {
   // Of a rehearsal, each call that told something new. Of a program that ran once, its call.
   // Otherwise only a call that fits no answer, which ends the run.
   std::vector<SeenOutcome> outcomes;
+  std::optional<Divergence> divergence;  // which ends the run too
   int64_t compared_calls = 0;
   int64_t traces = 0;
   std::vector<TracingModes> modes;  // the distinct ones
@@ -79,6 +90,8 @@ struct Observation {
   bool log_has_gaps = false;
   bool trapped_early = false;  // a frame left compiled code before the trigger
   std::vector<MethodCoverage> coverage;
+  std::vector<MethodTraps> traps;
+  std::string profile_trouble;
   Control control = Control::kNotRun;
 
   bool filled_heap = false;

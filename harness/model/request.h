@@ -7,7 +7,7 @@
 
 #include "harness/model/answers.h"
 #include "harness/model/manifest.h"
-#include "harness/model/value.h"
+#include "harness/model/other_call.h"
 
 namespace deoptcheck {
 
@@ -31,10 +31,15 @@ struct Body {
 };
 
 enum class Calling {
-  kRepeated,  // many times in one VM, with its static fields put back each time
-  kAsItIs,    // once, as the java launcher would; that ends the VM
-  kOnePass,   // likewise, but compiled and deoptimized on its way
+  kRepeated,   // many times in one VM, with its static fields put back each time
+  kAsItIs,     // once, as the java launcher would; that ends the VM
+  kOnePass,    // likewise, but compiled and deoptimized on its way
+  kOtherwise,  // of a rehearsal: once, and then its other call
 };
+
+inline bool is_launched(Calling calling) {
+  return calling == Calling::kAsItIs || calling == Calling::kOnePass;
+}
 
 // How a control differs from the reference, in ways that no sound program may depend on.
 struct Disturbance {
@@ -51,7 +56,11 @@ struct Rehearsal {
   std::optional<Disturbance> disturbance = {};  // which makes it a control
   bool ignores_gc_calls = false;
   double limit_seconds = 0;  // for one call; with 0, as long as the gate allows any reference
+  std::optional<OtherCall> other_call = {};  // whose outcome alone is told
 };
+
+// Each costs a rerun, so with this many no method gets other arguments.
+constexpr size_t kMostUnsteadyMethods = 4;
 
 // Calls at a tier and under a trigger.
 struct Experiment {
@@ -62,9 +71,10 @@ struct Experiment {
 
   bool lists_calls = false;
   bool must_prove = false;
-  int site_budget = 0;  // 0: no limit
-  int sweep_group = 0;  // 0: the worker's choice
-  int firings = 1;      // at each visit of Deopt.here()
+  int site_budget = 0;                             // 0: no limit
+  int sweep_group = 0;                             // 0: the worker's choice
+  int firings = 1;                                 // at each visit of Deopt.here()
+  std::vector<std::string> unsteady_methods = {};  // which get no other arguments
 };
 
 struct Pace {

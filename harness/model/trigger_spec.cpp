@@ -34,6 +34,11 @@ bool trap_applies(const Prospect& it) {
   return can_fire_anywhere(it) && it.has_warmups && (it.tier != Tier::kBaseline || it.names_tier);
 }
 
+bool speculate_applies(const Prospect& it) {
+  return (it.tier == Tier::kOptimized || it.tier == Tier::kOsr) && can_fire_anywhere(it) &&
+         (it.vm_speculates || it.names_trigger);
+}
+
 bool async_applies(const Prospect& it) {
   return can_fire_anywhere(it) &&
          (it.tier == Tier::kTiered || it.entry.has_loop || it.names_trigger);
@@ -59,12 +64,20 @@ constexpr auto kTriggerSpecs = std::to_array<TriggerSpec>({
      .miss_message = "the arguments did not make the compiled code trap",
      .warms_up_with_own_arguments = false,
      .leaves_program_alone = true},
+    {.trigger = Trigger::kSpeculate,
+     .applies = speculate_applies,
+     .proof = Proof::kTrap,
+     .miss = Reason::kNoTrap,
+     .miss_message = "no trap could be forced in code of that tier",
+     .is_best_effort = true,
+     .sites = Sites::kTrapPlaces},
     {.trigger = Trigger::kAsync,
      .applies = async_applies,
      .proof = Proof::kToldFrame,
      .miss = Reason::kNoSafepoint,
      .miss_message =
          "no toggle met the compiled body at a safepoint: its loops are short or have none",
+     .is_best_effort = true,
      .depends_on_timing = true},
 });
 static_assert(kTriggerSpecs.size() == kNames<Trigger>.size());

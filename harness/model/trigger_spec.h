@@ -15,6 +15,7 @@ struct Prospect {
   bool is_sampled;
   bool names_tier;  // the case asks for it by name
   bool names_trigger;
+  bool vm_speculates = true;
 };
 
 // All that the plan, the judge and the worker's common code know of a trigger.
@@ -25,7 +26,7 @@ struct TriggerSpec {
     kTrap,
   };
   // Where the trigger acts in a program that runs in one pass.
-  enum class Sites { kNone, kEntry, kHere, kEvery };
+  enum class Sites { kNone, kEntry, kHere, kEvery, kTrapPlaces };
 
   Trigger trigger;
   bool (*applies)(const Prospect& prospect);
@@ -33,7 +34,10 @@ struct TriggerSpec {
   // How it can miss on a sound VM. With none, a run without the proof is unproven.
   std::optional<Reason> miss = {};
   const char* miss_message = "";
-  // Whether it hits is a matter of luck, so a proof is owed only where the case names it.
+  // Whether it hits is up to luck or to the compiler, so a proof is owed only where the case names
+  // it.
+  bool is_best_effort = false;
+  // So a rerun under another option shows nothing.
   bool depends_on_timing = false;
   bool warms_up_with_own_arguments = true;
   Sites sites = Sites::kNone;

@@ -31,6 +31,8 @@ struct RunRecord {
   int sites_proven = -1;
   int sites_missed = 0;
   int sites_left_out = 0;
+  // The most of any repetition, by method and reason.
+  std::map<std::pair<std::string, std::string>, TrapCount> traps;
 
   bool is_broken() const { return is_red(verdict) && verdict != Verdict::kUnproven; }
 };
@@ -54,13 +56,25 @@ void add_sweep(RunRecord& record, const RunResult& result) {
     proven += method.proven;
     missed += method.unhooked;
     for (const auto& [reason, count] : method.unproven) {
-      (is_left_out(reason) ? left_out : missed) += count;
+      // Such a frame was deoptimized all the same, and older baselines count it as proven.
+      (reason == SiteMiss::kChangedByHook ? proven
+       : is_left_out(reason)              ? left_out
+                                          : missed) += count;
     }
   }
   if (proven <= record.sites_proven) return;
   record.sites_proven = proven;
   record.sites_missed = missed;
   record.sites_left_out = left_out;
+}
+
+void add_traps(RunRecord& record, const RunResult& result) {
+  for (const MethodTraps& method : result.traps) {
+    for (const auto& [reason, count] : method.by_reason) {
+      TrapCount& most = record.traps[{method.method, reason}];
+      most = {std::max(most.planted, count.planted), std::max(most.taken, count.taken)};
+    }
+  }
 }
 
 RunRecords records_of(const Report& report, const VmRenames& renames, std::string_view program) {
@@ -84,6 +98,7 @@ RunRecords records_of(const Report& report, const VmRenames& renames, std::strin
     record.red += is_red(result.verdict()) ? 1 : 0;
     record.frames += proven_deopts(result);
     add_sweep(record, result);
+    add_traps(record, result);
   });
   return records;
 }
@@ -117,6 +132,7 @@ std::string state_of(const RunRecord* record) {
 // The skips that another try may not give.
 bool hangs_on_timing(const RunKey& key, std::optional<Reason> reason) {
   if (reason == Reason::kTooSlowToSweep) return true;
+  if (key.trigger == Trigger::kSpeculate) return reason == Reason::kNotCaught;
   return key.trigger == Trigger::kAsync &&
          (reason == Reason::kNoToggle || reason == Reason::kNotCaught);
 }
@@ -181,6 +197,24 @@ std::optional<Change> change_of_proof(const RunKey& key, const RunRecord& before
                 fmt::format("{}, with {} left out", sites, after.sites_left_out), ""};
 }
 
+// A compiler may rightly come to speculate less, so this is shown and is no regression. A case that
+// must meet a trap says so in "proves".
+std::optional<Change> change_of_traps(const RunKey& key, const RunRecord& before,
+                                      const RunRecord& after) {
+  constexpr size_t kShownBytes = 400;
+  std::vector<std::string> losses;
+  for (const auto& [place, was] : before.traps) {
+    const auto found = after.traps.find(place);
+    const TrapCount now = found != after.traps.end() ? found->second : TrapCount();
+    if (now.taken >= was.taken) continue;
+    losses.push_back(fmt::format("{} {} {}/{} -> {}/{}", place.first, place.second, was.taken,
+                                 was.planted, now.taken, now.planted));
+  }
+  if (losses.empty()) return std::nullopt;
+  return Change{ChangeKind::kFewerTraps, key,
+                abbreviate(fmt::format("{}", fmt::join(losses, "; ")), kShownBytes), ""};
+}
+
 // Each VM may agree with its own interpreter, and still not with the other.
 std::optional<Change> change_of_answer(const RunKey& key, const RunRecord& before,
                                        const RunRecord& after) {
@@ -220,6 +254,7 @@ void add_changes(const RunKey& key, const RunRecord* before, const RunRecord& af
                *kind <= ChangeKind::kNewError ? after.explanation : ""});
   } else if (before != nullptr && before->verdict == Verdict::kPass) {
     add(change_of_proof(key, *before, after));
+    add(change_of_traps(key, *before, after));
   }
   if (before != nullptr && before->verdict == after.verdict)
     add(change_of_answer(key, *before, after));
@@ -257,6 +292,11 @@ std::vector<std::string> notes_on(const Report& base, const Report& changed,
   }
   if (base.plan == changed.plan && !base.cases.empty() && base.cases != changed.cases) {
     notes.emplace_back("the cases have changed");
+  }
+  if (const TrapCount was = base.summary.traps().all, now = changed.summary.traps().all;
+      was != now) {
+    notes.push_back(fmt::format("traps taken: {} of {} -> {} of {}", was.taken, was.planted,
+                                now.taken, now.planted));
   }
   if (!changed.complete) notes.emplace_back("the new gate is incomplete");
   return notes;

@@ -17,6 +17,7 @@ enum class ChangeKind {
   kNewKnownFailure,
   kChangedAnswer,
   kLessCompared,
+  kFewerTraps,
   kMissedByTiming,
   kStillFailing,
   kFixed,

@@ -29,6 +29,8 @@ std::string_view heading_of(ChangeKind kind) {
       return "changed answers";
     case ChangeKind::kLessCompared:
       return "less compared";
+    case ChangeKind::kFewerTraps:
+      return "fewer traps taken";
     case ChangeKind::kMissedByTiming:
       return "missed by timing";
     case ChangeKind::kStillFailing:
@@ -78,7 +80,7 @@ std::string comparison_text(const Comparison& comparison) {
 }
 
 std::string comparison_markdown(const Comparison& comparison) {
-  constexpr size_t kSectionBytes = kMaxMarkdownBytes / 14;
+  constexpr size_t kSectionBytes = kMaxMarkdownBytes / 15;
   const std::map<ChangeKind, ChangeSection> sections = sections_of(comparison);
   const auto block = [](const std::string& lines) {
     return markdown_block(abbreviate(printable(lines), kSectionBytes));

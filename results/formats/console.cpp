@@ -67,7 +67,8 @@ void Console::show(const RunResult& result) {
   } else if (is_new_red || is_new_error) {
     print_heading(result.verdict(), run);
     print(indent_lines(explain(result, options_.program)));
-  } else if (options_.verbose || (options_.coverage && !result.coverage.empty())) {
+  } else if (options_.verbose ||
+             (options_.coverage && !(result.coverage.empty() && result.traps.empty()))) {
     const std::string remarks = remarks_on(result);
     print_heading(result.verdict(),
                   remarks.empty() ? run : fmt::format("{}: {}", run, trim(indent_lines(remarks))));
@@ -130,6 +131,7 @@ void Console::print_coverage(const RunResult& result) {
     sites.add(method);
     print(fmt::format("  {}: {}\n", method.method, describe(sites)));
   }
+  for (const std::string& line : describe_traps(result)) print(fmt::format("  {}\n", line));
 }
 
 void Console::update_status(const std::string& news) {

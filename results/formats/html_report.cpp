@@ -23,6 +23,13 @@ std::string script_json(const nlohmann::json& json) {
   return json_for_script(json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
+std::string details_of(const RunResult& result) {
+  std::vector<std::string> lines = describe_traps(result);
+  if (std::string remarks = remarks_on(result); !remarks.empty())
+    lines.insert(lines.begin(), std::move(remarks));
+  return fmt::format("{}", fmt::join(lines, "\n"));
+}
+
 // The page's data. Each text is stored once, and a run is a row of numbers.
 class PageData {
  public:
@@ -35,7 +42,7 @@ class PageData {
         id_of(result.option_set.empty() ? result.vm : result.vm + " +" + result.option_set),
         id_of(name_of(result.tier)), id_of(name_of(result.trigger)),
         id_of(is_known_failure(result) ? "known" : name_of(result.verdict())), result.repetition,
-        proven_deopts(result), id_of(is_bad ? explain(result) : remarks_on(result)),
+        proven_deopts(result), id_of(is_bad ? explain(result) : details_of(result)),
         id_of(is_bad ? result.reproduce : ""));
   }
 

@@ -50,6 +50,8 @@ nlohmann::ordered_json head_of(const Report& report) {
   summary["sitesUnhooked"] = report.summary.sites().unhooked;
   summary["sitesReached"] = report.summary.sites().reached;
   summary["sitesProven"] = report.summary.sites().proven;
+  summary["trapsPlanted"] = report.summary.traps().all.planted;
+  summary["trapsTaken"] = report.summary.traps().all.taken;
   summary["seconds"] = report.seconds;
 
   head["failureAxes"] = Json::array();

@@ -11,7 +11,9 @@ namespace deoptcheck {
 
 // kTiered leaves the choice of tier to the VM.
 enum class Tier { kInterpreter, kBaseline, kOptimized, kOsr, kAot, kTiered };
-enum class Trigger { kAround, kInside, kSweep, kAsync, kTrap };
+enum class Trigger { kAround, kInside, kSweep, kAsync, kTrap, kSpeculate };
+// How `speculate` brought a trap about.
+enum class Forcing { kProfile, kBranch, kArguments };
 enum class Verdict { kPass, kFail, kCrash, kTimeout, kUnproven, kSkipped, kError };
 
 // The names in files and on the command line, in the order of the enumerators.
@@ -22,8 +24,11 @@ inline constexpr auto kNames<Tier> = std::to_array<std::string_view>({"interpret
                                                                       "optimized", "osr", "aot",
                                                                       "tiered"});
 template <>
-inline constexpr auto kNames<Trigger> = std::to_array<std::string_view>({"around", "inside",
-                                                                         "sweep", "async", "trap"});
+inline constexpr auto kNames<Trigger> =
+    std::to_array<std::string_view>({"around", "inside", "sweep", "async", "trap", "speculate"});
+template <>
+inline constexpr auto kNames<Forcing> = std::to_array<std::string_view>({"profile", "branch",
+                                                                         "arguments"});
 template <>
 inline constexpr auto kNames<Verdict> = std::to_array<std::string_view>({"pass", "fail", "crash",
                                                                          "timeout", "unproven",

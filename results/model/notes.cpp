@@ -17,10 +17,10 @@ std::string message_with_reason(const RunResult& result) {
   return fmt::format("{} [{}]", result.message, name_of(result.reason()));
 }
 
-std::string shortfalls_of(const SiteCounts& sites) {
+std::string shortfalls_of(const std::map<SiteMiss, int64_t>& counts) {
   std::vector<std::string> misses;
-  misses.reserve(sites.unproven.size());
-  for (const auto& [miss, count] : sites.unproven) {
+  misses.reserve(counts.size());
+  for (const auto& [miss, count] : counts) {
     misses.push_back(fmt::format("{} {}", count, name_of(miss)));
   }
   return misses.empty() ? "" : fmt::format(" ({})", fmt::join(misses, ", "));
@@ -87,7 +87,30 @@ std::vector<std::string> notes_for_file(const Report& report, size_t limit) {
 
 std::string describe(const SiteCounts& sites) {
   return fmt::format("{} sites, {} reached, {} proven{}{}", sites.all, sites.reached, sites.proven,
-                     shortfalls_of(sites), unhooked_of(sites));
+                     shortfalls_of(sites.unproven), unhooked_of(sites));
+}
+
+std::string describe(const TrapCounts& traps) {
+  std::vector<std::pair<std::string, TrapCount>> reasons(traps.by_reason.begin(),
+                                                         traps.by_reason.end());
+  std::ranges::stable_sort(reasons, std::greater(),
+                           [](const auto& one) { return one.second.taken; });
+  std::string text = fmt::format("{} of {} traps taken", traps.all.taken, traps.all.planted);
+  for (const char* separator = ": "; const auto& [reason, count] : reasons) {
+    text += fmt::format("{}{}/{} {}", std::exchange(separator, ", "), count.taken, count.planted,
+                        reason);
+  }
+  return text + shortfalls_of(traps.missed);
+}
+
+std::vector<std::string> describe_traps(const RunResult& result) {
+  std::vector<std::string> lines;
+  for (const MethodTraps& method : result.traps) {
+    TrapCounts traps;
+    traps.add(method);
+    lines.push_back(fmt::format("{}: {}", method.method, describe(traps)));
+  }
+  return lines;
 }
 
 std::string remarks_on(const RunResult& result) {
@@ -170,7 +193,13 @@ std::vector<std::string> report_notes(const Report& report, size_t limit) {
   if (const SiteCounts& sites = report.summary.sites(); sites.all > 0) {
     notes.push_back(fmt::format(
         "sweep coverage: {} of {} reached sites proven{}; {} sites in all{}", sites.proven,
-        sites.reached, shortfalls_of(sites), sites.all, unhooked_of(sites)));
+        sites.reached, shortfalls_of(sites.unproven), sites.all, unhooked_of(sites)));
+  }
+  if (const TrapCounts& traps = report.summary.traps(); traps.all.planted > 0) {
+    notes.push_back("trap coverage: " + describe(traps));
+  }
+  for (const auto& [vm, trouble] : report.summary.profile_troubles()) {
+    notes.push_back(fmt::format("no profile was edited on {}: {}", vm, trouble));
   }
   add(report.interrupted, [](const std::string& run) { return "interrupted: " + run; });
   return notes;

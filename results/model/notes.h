@@ -28,8 +28,8 @@ struct FixedEntry {
 std::vector<FixedEntry> fixed_entries(const Report& report);
 
 // What a reader of the counts alone would miss, one a line: the skips and their reasons, what was
-// not compared, both of the above, the sweeps' coverage, and the runs that were interrupted. Of
-// each kind there are at most `limit`, and then how many more there are.
+// not compared, both of the above, the coverage of sites and traps, and the runs that were
+// interrupted. Of each kind there are at most `limit`, and then how many more there are.
 std::vector<std::string> report_notes(const Report& report, size_t limit);
 
 // Names and values that tell this gate from another: its part, selection, VM options and builds.
@@ -43,6 +43,11 @@ std::string partial_mark(const Report& report);
 
 // As in "9 sites, 5 reached, 4 proven (1 not compiled); 2 left out for want of a hook".
 std::string describe(const SiteCounts& sites);
+
+// As in "5 of 9 traps taken: 4/4 added_branch, 1/5 null_check (2 left out for time)".
+std::string describe(const TrapCounts& traps);
+// The same for each method of a run, with its name first.
+std::vector<std::string> describe_traps(const RunResult& result);
 
 // What there is to say about a run that is not red, one thing a line. Empty if there is nothing.
 std::string remarks_on(const RunResult& result);

@@ -28,6 +28,7 @@ enum class Reason {
   kNotCompiled,
   kStayedCompiled,
   kNoEvidence,
+  kNoMechanism,
   // The VM did wrong.
   kWrongOutcome,
   kWrongMode,
@@ -72,6 +73,7 @@ inline constexpr auto kNames<Reason> = std::to_array<std::string_view>({"require
                                                                         "not-compiled",
                                                                         "stayed-compiled",
                                                                         "no-evidence",
+                                                                        "no-mechanism",
                                                                         "wrong-outcome",
                                                                         "wrong-mode",
                                                                         "bad-trace",
@@ -108,12 +110,13 @@ enum class SiteMiss {
   kNotInOsr,
   kNotVisited,
   kNoEvidence,
+  kChangedByHook,
 };
 
 template <>
 inline constexpr auto kNames<SiteMiss> = std::to_array<std::string_view>(
     {"left out by the budget", "left out for time", "not compiled", "after a trap",
-     "outside OSR code", "not visited again", "without evidence"});
+     "outside OSR code", "not visited again", "without evidence", "in code that a hook changed"});
 
 // Whether the harness chose not to try the site.
 constexpr bool is_left_out(SiteMiss miss) {

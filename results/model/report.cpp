@@ -14,6 +14,14 @@ void SiteCounts::add(const MethodCoverage& method) {
   for (const auto& [miss, count] : method.unproven) unproven[miss] += count;
 }
 
+void TrapCounts::add(const MethodTraps& method) {
+  for (const auto& [reason, count] : method.by_reason) {
+    all += count;
+    by_reason[reason] += count;
+  }
+  for (const auto& [miss, count] : method.missed) missed[miss] += count;
+}
+
 void Summary::add(const RunResult& result) {
   ++counts_.at(static_cast<size_t>(result.verdict()));
   if (is_known_failure(result)) ++known_.at(static_cast<size_t>(result.verdict()));
@@ -24,6 +32,9 @@ void Summary::add(const RunResult& result) {
   partly_compared_ += result.left_out.empty() ? 0 : 1;
   one_pass_runs_ += result.one_pass ? 1 : 0;
   for (const MethodCoverage& method : result.coverage) sites_.add(method);
+  for (const MethodTraps& method : result.traps) traps_.add(method);
+  if (!result.profile_trouble.empty())
+    profile_troubles_.try_emplace(result.vm, result.profile_trouble);
 }
 
 int64_t Summary::runs() const {

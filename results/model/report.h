@@ -51,6 +51,15 @@ struct SiteCounts {
   void add(const MethodCoverage& method);
 };
 
+// The traps of `speculate`, added up.
+struct TrapCounts {
+  TrapCount all;
+  std::map<std::string, TrapCount> by_reason;
+  std::map<SiteMiss, int64_t> missed;
+
+  void add(const MethodTraps& method);
+};
+
 // The counts of a set of results.
 class Summary {
  public:
@@ -71,6 +80,9 @@ class Summary {
   int64_t one_pass_runs() const { return one_pass_runs_; }
   // Over the sweeps of compiled code.
   const SiteCounts& sites() const { return sites_; }
+  const TrapCounts& traps() const { return traps_; }
+  // Why `speculate` could not edit a VM's profile, by the VM.
+  const std::map<std::string, std::string>& profile_troubles() const { return profile_troubles_; }
 
  private:
   std::array<int64_t, kNames<Verdict>.size()> counts_{};
@@ -82,6 +94,8 @@ class Summary {
   int64_t partly_compared_ = 0;
   int64_t one_pass_runs_ = 0;
   SiteCounts sites_;
+  TrapCounts traps_;
+  std::map<std::string, std::string> profile_troubles_;
 };
 
 // Everything that one gate found.

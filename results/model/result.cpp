@@ -22,6 +22,8 @@ std::string describe(const Deopt& deopt) {
   if (deopt.line > 0) text += fmt::format(" ({}:{})", deopt.source_file, deopt.line);
   if (!deopt.inlined_into.empty()) text += ", inlined into " + deopt.inlined_into;
   if (!deopt.reason.empty()) text += ", for " + deopt.reason;
+  if (deopt.forced_by == Forcing::kProfile) text += ", forced by an edit of the profile";
+  if (deopt.forced_by == Forcing::kBranch) text += ", forced by a never-taken branch there";
   return text;
 }
 

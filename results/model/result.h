@@ -20,6 +20,14 @@ struct TracingModes {
   bool operator==(const TracingModes&) const = default;
 };
 
+// What an optimizing compiler had removed from one piece of code, by its own log.
+struct Removed {
+  int allocations = 0;
+  int locks = 0;
+
+  auto operator<=>(const Removed&) const = default;  // NOLINT(modernize-use-nullptr): no pointers
+};
+
 // Physical frames that were proven to have left compiled code at one place.
 struct Deopt {
   std::string method;  // the innermost of the case's methods, as in Counter.sum(I)I
@@ -32,6 +40,8 @@ struct Deopt {
   std::string source_file;
   int line = 0;
   bool is_caller = false;  // the generated caller of `around`, which provenDeopts leaves out
+  Removed removed = {};
+  std::optional<Forcing> forced_by = {};
 
   bool operator==(const Deopt&) const = default;
 };
@@ -46,6 +56,30 @@ struct MethodCoverage {
   int unhooked = 0;                  // sites that got no hook, and so may have been reached too
 
   bool operator==(const MethodCoverage&) const = default;
+};
+
+struct TrapCount {
+  int64_t planted = 0;
+  int64_t taken = 0;
+
+  TrapCount& operator+=(const TrapCount& other) {
+    planted += other.planted;
+    taken += other.taken;
+    return *this;
+  }
+  bool operator==(const TrapCount&) const = default;
+};
+
+// Stands in place of the VM's reason for the trap of a branch that the harness added.
+constexpr std::string_view kAddedBranch = "added_branch";
+
+// What `speculate` did with the uncommon traps in one method's bytecode.
+struct MethodTraps {
+  std::string method;
+  std::map<std::string, TrapCount> by_reason;
+  std::map<SiteMiss, int> missed;  // what was not tried, or was taken and does not count
+
+  bool operator==(const MethodTraps&) const = default;
 };
 
 // The entry of a known-failures file that covers a run.
@@ -102,6 +136,9 @@ class RunResult : public RunName {
   std::optional<TracingModes> tracing;
   std::vector<Deopt> deopts;
   std::vector<MethodCoverage> coverage;
+  std::vector<MethodTraps> traps;
+  std::string profile_trouble;  // why `speculate` could not edit the VM's profile
+  std::string other_call;       // the call with other arguments that went wrong, as Java source
   std::vector<std::string> left_out;  // what differs between sound runs, and was not compared
   bool one_pass = false;              // a program that was run once, in a VM of its own
   std::string message;

@@ -20,6 +20,10 @@ Json deopt_json(const Deopt& deopt) {
   if (!deopt.source_file.empty()) json["source"] = deopt.source_file;
   if (deopt.line != 0) json["line"] = deopt.line;
   if (deopt.is_caller) json["caller"] = true;
+  if (deopt.removed != Removed()) {
+    json["removed"] = {{"allocations", deopt.removed.allocations}, {"locks", deopt.removed.locks}};
+  }
+  if (deopt.forced_by) json["forcedBy"] = name_of(deopt.forced_by);
   return json;
 }
 
@@ -39,6 +43,7 @@ Kind required_kind(const Json& json, const char* key) {
 }
 
 Deopt deopt_from(const Json& json) {
+  const Json removed = json.value("removed", Json::object());
   return {.method = json.at("method"),
           .bci = json.at("bci"),
           .from = required_kind<Tier>(json, "from"),
@@ -48,7 +53,25 @@ Deopt deopt_from(const Json& json) {
           .inlined_into = json.value("inlinedInto", ""),
           .source_file = json.value("source", ""),
           .line = json.value("line", 0),
-          .is_caller = json.value("caller", false)};
+          .is_caller = json.value("caller", false),
+          .removed = {removed.value("allocations", 0), removed.value("locks", 0)},
+          .forced_by = optional_kind<Forcing>(json, "forcedBy")};
+}
+
+Json misses_json(const std::map<SiteMiss, int>& misses) {
+  Json json = Json::object();
+  for (const auto& [miss, count] : misses) json[std::string(name_of(miss))] = count;
+  return json;
+}
+
+std::map<SiteMiss, int> misses_from(const Json& json) {
+  std::map<SiteMiss, int> misses;
+  for (const auto& [name, count] : json.items()) {
+    const std::optional<SiteMiss> miss = kind_named<SiteMiss>(name);
+    if (!miss) throw InputError("unknown reason for an unproven site \"" + name + '"');
+    misses[*miss] = count;
+  }
+  return misses;
 }
 
 Json coverage_json(const MethodCoverage& method) {
@@ -56,21 +79,33 @@ Json coverage_json(const MethodCoverage& method) {
                {"sites", method.sites},
                {"reached", method.reached},
                {"proven", method.proven},
-               {"unproven", Json::object()}};
-  for (const auto& [miss, count] : method.unproven)
-    json["unproven"][std::string(name_of(miss))] = count;
+               {"unproven", misses_json(method.unproven)}};
   if (method.unhooked > 0) json["unhooked"] = method.unhooked;
   return json;
 }
 
 MethodCoverage coverage_from(const Json& json) {
-  MethodCoverage method{
-      json.at("method"),        json.at("sites"), json.at("reached"), json.at("proven"), {},
-      json.value("unhooked", 0)};
-  for (const auto& [name, count] : json.at("unproven").items()) {
-    const std::optional<SiteMiss> miss = kind_named<SiteMiss>(name);
-    if (!miss) throw InputError("unknown reason for an unproven site \"" + name + '"');
-    method.unproven[*miss] = count;
+  return {json.at("method"),
+          json.at("sites"),
+          json.at("reached"),
+          json.at("proven"),
+          misses_from(json.at("unproven")),
+          json.value("unhooked", 0)};
+}
+
+Json traps_json(const MethodTraps& method) {
+  Json json = {{"method", method.method}, {"reasons", Json::object()}};
+  for (const auto& [reason, count] : method.by_reason) {
+    json["reasons"][reason] = {{"planted", count.planted}, {"taken", count.taken}};
+  }
+  if (!method.missed.empty()) json["missed"] = misses_json(method.missed);
+  return json;
+}
+
+MethodTraps traps_from(const Json& json) {
+  MethodTraps method{json.at("method"), {}, misses_from(json.value("missed", Json::object()))};
+  for (const auto& [reason, count] : json.at("reasons").items()) {
+    method.by_reason[reason] = {count.at("planted"), count.at("taken")};
   }
   return method;
 }
@@ -106,6 +141,9 @@ RunResult result_from_json(const Json& json) {
   for (const Json& method : list_of(json, "coverage")) {
     result.coverage.push_back(coverage_from(method));
   }
+  for (const Json& method : list_of(json, "traps")) result.traps.push_back(traps_from(method));
+  result.profile_trouble = json.value("profileTrouble", "");
+  result.other_call = json.value("otherCall", "");
   result.left_out = json.value("leftOut", std::vector<std::string>());
   result.one_pass = json.value("onePass", false);
   result.diagnosis = {json.value("symptom", ""), json.value("curedBy", ""),
@@ -142,6 +180,9 @@ std::string to_json_text(const RunResult& result) {
   for (const MethodCoverage& method : result.coverage) {
     json["coverage"].push_back(coverage_json(method));
   }
+  for (const MethodTraps& method : result.traps) json["traps"].push_back(traps_json(method));
+  if (!result.profile_trouble.empty()) json["profileTrouble"] = result.profile_trouble;
+  if (!result.other_call.empty()) json["otherCall"] = result.other_call;
   json["message"] = result.message;
   if (!result.place.empty()) json["place"] = result.place;
   if (!result.left_out.empty()) json["leftOut"] = result.left_out;

@@ -154,7 +154,8 @@ void add_run_command(CLI::App& app, Action& chosen) {
                     "For git bisect run: exit with 125, not 2, if the VM cannot be tested");
   command->add_flag("--update", flags->update,
                     "First write the reference interpreter's results into the cases");
-  command->add_flag("--coverage", flags->console.coverage, "Show each sweep's coverage by method");
+  command->add_flag("--coverage", flags->console.coverage,
+                    "Show the coverage of sites and traps by method");
   command->add_flag("--profile", flags->profile, "Record with perf, and show which code ran");
   command->add_option("--profile-dir", flags->profile_directory, "Also keep the recording here")
       ->type_name("DIR");

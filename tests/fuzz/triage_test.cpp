@@ -3,6 +3,7 @@
 #include "fuzz/campaign/journal.h"
 #include "fuzz/reduce/jtreg.h"
 #include "fuzz/reduce/signature.h"
+#include "harness/model/java_source.h"
 #include "support/random.h"
 #include "testing/testing.h"
 

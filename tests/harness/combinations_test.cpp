@@ -5,9 +5,9 @@
 namespace deoptcheck::test {
 namespace {
 
-std::string plan_of(const PreparedCheck& check) {
+std::string plan_of(const PreparedCheck& check, const Capabilities& vm = {}) {
   std::string text;
-  for (const Combination& one : combinations_for(check, false, {})) {
+  for (const Combination& one : combinations_for(check, false, {}, vm)) {
     text +=
         std::string(name_of(one.tier).substr(0, 3)) + ':' + std::string(name_of(one.trigger)) + ' ';
   }
@@ -16,13 +16,21 @@ std::string plan_of(const PreparedCheck& check) {
 
 TEST(Plan, HoldsOnlyTheCombinationsThatApply) {
   PreparedCheck check;
-  EXPECT_EQ(plan_of(check), "int:around bas:around bas:sweep opt:around opt:sweep ");
+  EXPECT_EQ(plan_of(check), "int:around bas:around bas:sweep opt:around opt:sweep opt:speculate ");
   check.entry.has_loop = true;
   check.warmups.emplace_back();
-  EXPECT_THAT(plan_of(check),
-              HasSubstr("opt:sweep opt:trap opt:async osr:sweep osr:trap osr:async"));
+  EXPECT_THAT(
+      plan_of(check),
+      HasSubstr("opt:trap opt:speculate opt:async osr:sweep osr:trap osr:speculate osr:async"));
   check.entry.starts_tracing = true;
   EXPECT_EQ(plan_of(check), "int:inside bas:inside opt:inside ");
+}
+
+TEST(Plan, SpeculatesOnAVmThatDoesNotOnlyIfTheCaseAsks) {
+  PreparedCheck check;
+  EXPECT_THAT(plan_of(check, {.speculates = false}), Not(HasSubstr("speculate")));
+  check.tuning.triggers = {Trigger::kSpeculate};
+  EXPECT_EQ(plan_of(check, {.speculates = false}), "opt:speculate ");
 }
 
 }  // namespace

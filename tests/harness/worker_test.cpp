@@ -25,9 +25,9 @@ text<deoptimized thread='1' reason='constraint' compile_id='4' compile_kind='osr
 
 TEST(HotSpotLog, GivesTheSameRecordsHoweverItIsCut) {
   const std::vector<DeoptRecord> expected = {
-      {Tier::kBaseline, "", {{"p.A.old(J)J", -1}}},
-      {Tier::kOsr, "", {{"p.A.<init>()V", 1}, {"p.A.grösse(Lp/A;)[J", 30}}},
-      {Tier::kOptimized, "null_check", {{"A.f()I", 2}}}};
+      {Tier::kBaseline, "", {{"p.A.old(J)J", -1}}, false, false, "8"},
+      {Tier::kOsr, "", {{"p.A.<init>()V", 1}, {"p.A.grösse(Lp/A;)[J", 30}}, false, false, "4"},
+      {Tier::kOptimized, "null_check", {{"A.f()I", 2}}, false, false, "5"}};
   Random random(7);
   for (int i = 0; i < 200; ++i) {
     LogParser parser;

@@ -50,8 +50,21 @@ inline std::vector<RunResult> random_runs(uint64_t seed, size_t count) {
     result.actual = "-0.0";
     result.outcome_digest = "d";
     result.tracing = TracingModes{};
-    result.deopts.push_back({"A.f(I)I", 3, Tier::kOsr, 2, "log", "null_check", "A.g()V", "A.java",
-                             7, random.below(2) == 0});
+    result.deopts.push_back({"A.f(I)I",
+                             3,
+                             Tier::kOsr,
+                             2,
+                             "log",
+                             "null_check",
+                             "A.g()V",
+                             "A.java",
+                             7,
+                             random.below(2) == 0,
+                             {1, 2},
+                             Forcing::kProfile});
+    result.traps.push_back({"A.f(I)I", {{"null_check", {3, 1}}}, {{SiteMiss::kOutOfTime, 2}}});
+    result.profile_trouble = hostile_text(random);
+    result.other_call = hostile_text(random);
     result.coverage.push_back({"A.f(I)I", 9, 5, 4, {{SiteMiss::kNotCompiled, 1}}, 2});
     result.place = "in warm-up";
     result.left_out = {"stdout: " + hostile_text(random)};

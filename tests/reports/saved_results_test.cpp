@@ -269,6 +269,29 @@ TEST(Compare, CountsLostSitesButNotThoseLeftOutForTime) {
               HasSubstr("== lost proofs"));
 }
 
+TEST(Compare, ShowsFewerTrapsByMethodAndReasonAndCallsItNoRegression) {
+  const auto with_traps = [](int64_t taken) {
+    RunResult result = sample_run("a", kPass);
+    result.traps = {{"A.f()I", {{"range_check", {4, taken}}, {"null_check", {1, 1}}}, {}}};
+    return result;
+  };
+  const Comparison fewer = compare_runs({with_traps(3)}, {with_traps(1)});
+  EXPECT_EQ(exit_status(fewer), 0);
+  EXPECT_THAT(comparison_text(fewer),
+              ::testing::AllOf(HasSubstr("== fewer traps taken (1)"),
+                               HasSubstr(": A.f()I range_check 3/4 -> 1/4\n"),
+                               HasSubstr("traps taken: 4 of 5 -> 2 of 5")));
+  EXPECT_THAT(compare_runs({with_traps(1)}, {with_traps(3)}).changes, ::testing::IsEmpty());
+}
+
+TEST(Compare, ASiteInCodeThatAHookChangedIsNoLossAgainstAnOlderBaseline) {
+  RunResult before = sample_run("a", kPass);
+  before.coverage = {{"A.f()I", 9, 9, 9, {}}};
+  RunResult after = before;
+  after.coverage = {{"A.f()I", 9, 9, 0, {{SiteMiss::kChangedByHook, 9}}}};
+  EXPECT_THAT(compare_runs({before}, {after}).changes, ::testing::IsEmpty());
+}
+
 TEST(Compare, PairsVmsWhoseVersionChangedAndDistrustsUnfinishedGates) {
   RunResult newer = sample_run("a", kPass);
   newer.vm = "hotspot-21";

@@ -15,8 +15,10 @@ void Diagnostician::diagnose(const Run& run, const Dossier& failed, RunResult& r
   if (!attempt->was_alone) result.repeated_alone = is_failure(run_again(run, failed.charge, {}));
 
   const auto* observed = std::get_if<Observation>(&attempt->reply);
-  const SeenOutcome* wrong =
-      result.reason() == Reason::kWrongOutcome ? &observed->outcomes.front() : nullptr;
+  const SeenOutcome* wrong = nullptr;
+  if (result.reason() == Reason::kWrongOutcome) {
+    wrong = observed->divergence ? &observed->divergence->seen : &observed->outcomes.front();
+  }
   std::optional<Position> position =
       observed == nullptr ? std::get<Death>(attempt->reply).position : std::nullopt;
   if (wrong != nullptr) position = wrong->position;
@@ -40,6 +42,7 @@ void Diagnostician::diagnose(const Run& run, const Dossier& failed, RunResult& r
 
 Verdict Diagnostician::run_again(const Run& run, Charge charge, std::vector<std::string> options) {
   charge.doubt = Doubt::kNone;
+  charge.mechanism = {};
   return inquiry_.hold(run, std::move(charge), {.more_options = std::move(options)})
       .result.verdict();
 }

@@ -34,6 +34,20 @@ bool is_foreign_trap(const Run& run) {
          !run.vm->identity.can.speculates && run.prepared->source.requirements.vm.empty();
 }
 
+Mechanism mechanism_of(const Run& run) {
+  const VmIdentity& vm = run.vm->identity;
+  const std::optional<Proves>& proves = run.check->tuning.proves;
+  const bool is_asked = proves && vm.can.speculates && vm.release >= proves->min_version;
+  return is_asked ? owed_mechanism(*run.check, run.combination) : Mechanism();
+}
+
+std::string steering_option(const Run& run) {
+  for (const std::string& option : run.vm->options) {
+    if (run.vm->install.family().may_steer_compiler(option)) return option;
+  }
+  return "";
+}
+
 std::map<Channel, std::string> stated_by(const PreparedCase& prepared, const PreparedCheck& check) {
   const Case& source = prepared.source;
   std::map<Channel, std::string> stated;
@@ -95,6 +109,7 @@ Compilation compilation_for(const Run& run, Calling calling) {
       if (tier == Tier::kInterpreter) return Compilation::kNever;
       return tier == Tier::kBaseline ? Compilation::kSharedBaseline : Compilation::kShared;
     case Calling::kRepeated:
+    case Calling::kOtherwise:
       break;
   }
   const bool needs_preparing = tier == Tier::kOsr && !run.vm->identity.can.enters_loops_on_request;
@@ -125,6 +140,8 @@ Charge charge_for(const Run& run, const Settings& settings) {
           .modes = prepared.source.tracing,
           .trace = expected_trace(*run.check, run.combination.trigger),
           .must_prove = run.combination.must_prove,
+          .mechanism = mechanism_of(run),
+          .steering_option = steering_option(run),
           .is_foreign_trap = is_foreign_trap(run),
           .may_miss_here = prepared.toggling_checks > 1,
           .has_smali = prepared.source.has_smali,
@@ -154,7 +171,8 @@ Request request_for(const Run& run, const Approach& approach, const Settings& se
       .must_prove = run.combination.must_prove && !is_foreign_trap(run),
       .site_budget = settings.site_budget,
       .sweep_group = settings.sweep_group,
-      .firings = settings.firings};
+      .firings = settings.firings,
+      .unsteady_methods = approach.unsteady_methods};
   const double usual_stall =
       std::max(kDefaultStallSeconds, kStallInReferenceCalls * approach.reference_seconds);
   return {body_of(run),
@@ -168,7 +186,7 @@ Request request_for(const Run& run, const Approach& approach, const Settings& se
 Launch launch_for(const Run& run, const Rehearsal& rehearsal, const Session& session) {
   Launch launch = session.reference_launch(*run.vm, *run.prepared);
   launch.enables_assertions = has_assertions(run);
-  if (rehearsal.calling != Calling::kRepeated) add_program(run, false, launch);
+  if (is_launched(rehearsal.calling)) add_program(run, false, launch);
   if (rehearsal.ignores_gc_calls) launch.options.emplace_back(kNoExplicitGc);
   if (const double factor = rehearsal.disturbance.value_or(Disturbance()).stack_factor;
       factor != 1) {

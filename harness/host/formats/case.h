@@ -6,10 +6,18 @@
 #include <vector>
 
 #include "harness/host/formats/json_tree.h"
+#include "harness/model/mechanism.h"
 #include "harness/model/trace_expectation.h"
 #include "results/model/result.h"
 
 namespace deoptcheck {
+
+// The "proves" of a case or a check.
+struct Proves {
+  Mechanism mechanism;
+  Tier tier = Tier::kOptimized;
+  int min_version = 0;  // older compilers are not asked for it
+};
 
 // What a case, or one of its checks, says about how it is to be run.
 struct Tuning {
@@ -18,6 +26,7 @@ struct Tuning {
   std::optional<int> warmup_calls;
   std::vector<std::string> dont_inline;
   std::optional<TraceExpectation> trace;
+  std::optional<Proves> proves;
   uint32_t sample_interval_micros = 0;  // 0: the harness traces, and does not sample
 };
 

@@ -33,12 +33,44 @@ TraceExpectation read_trace(const JsonNode& json) {
   return trace;
 }
 
+Proves read_proves(const JsonNode& json) {
+  json.allow_keys({"removed", "traps", "tier", "minVersion"});
+  Proves proves;
+  Mechanism& mechanism = proves.mechanism;
+  const auto word_in = [](const JsonNode& node) { return lowercase(trim(node.string())); };
+  if (const JsonNode* removed = json.find("removed")) {
+    for (const JsonNode& kind : removed->elements()) {
+      const std::string word = word_in(kind);
+      if (word != "allocation" && word != "lock") kind.fail_expecting("allocation or lock");
+      (word == "lock" ? mechanism.removed_lock : mechanism.removed_allocation) = true;
+    }
+  }
+  if (const JsonNode* traps = json.find("traps")) {
+    for (const JsonNode& reason : traps->elements()) {
+      const std::string& word = mechanism.traps.emplace_back(word_in(reason));
+      if (word.empty() ||
+          word.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string::npos) {
+        reason.fail_expecting("a reason as the VM names it, such as range_check");
+      }
+    }
+  }
+  if (mechanism == Mechanism()) json.fail(R"(this requires nothing: give "removed" or "traps")");
+  if (const JsonNode* tier = json.find("tier")) {
+    const std::optional<Tier> named = kind_named<Tier>(tier->string());
+    if (named != Tier::kOptimized && named != Tier::kOsr) tier->fail_expecting("optimized or osr");
+    proves.tier = *named;
+  }
+  if (const JsonNode* min = json.find("minVersion")) proves.min_version = min->integer(1, 999);
+  return proves;
+}
+
 Tuning read_tuning(const JsonNode& json, Tuning inherited) {
   if (const JsonNode* trace = json.find("trace")) {
     if (inherited.sample_interval_micros > 0)
       trace->fail("a sampled trace does not hold every call");
     inherited.trace = read_trace(*trace);
   }
+  if (const JsonNode* proves = json.find("proves")) inherited.proves = read_proves(*proves);
   if (const JsonNode* tiers = json.find("tiers")) inherited.tiers = read_kinds<Tier>(*tiers);
   if (const JsonNode* list = json.find("triggers")) inherited.triggers = read_kinds<Trigger>(*list);
   if (const JsonNode* calls = json.find("warmupCalls")) {
@@ -55,7 +87,7 @@ std::string dotted(std::string class_name) {
 
 Check read_check(const JsonNode& json, const Tuning& inherited) {
   json.allow_keys({"method", "descriptor", "args", "returns", "throws", "warmup", "warmupCalls",
-                   "tiers", "triggers", "dontInline", "trace"});
+                   "tiers", "triggers", "dontInline", "trace", "proves"});
   Check check;
   check.method = json.at("method");
   if (check.method.string().empty()) check.method.fail_expecting("the name of a method");
@@ -128,7 +160,7 @@ void read_entry(const JsonNode& json, Case& read) {
 void read_case_json(const fs::path& file, Case& read) {
   const JsonNode json = JsonNode::read(file);
   json.allow_keys({"class", "checks", "main", "args", "classPath", "tracing", "vmOptions",
-                   "requires", "tiers", "triggers", "warmupCalls", "dontInline", "trace",
+                   "requires", "tiers", "triggers", "warmupCalls", "dontInline", "trace", "proves",
                    "$schema"});
   if (const JsonNode* tracing = json.find("tracing")) read_tracing(*tracing, read);
   read.tuning = read_tuning(json, read.tuning);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/host/plan/prepared_case.h"
+#include "harness/model/capabilities.h"
 
 namespace deoptcheck {
 
@@ -19,6 +20,10 @@ std::optional<TraceExpectation> expected_trace(const PreparedCheck& check, Trigg
 
 // The tiers and triggers that apply to a check. `asked_tiers` adds those that run only on request.
 std::vector<Combination> combinations_for(const PreparedCheck& check, bool is_program,
-                                          const std::vector<Tier>& asked_tiers);
+                                          const std::vector<Tier>& asked_tiers,
+                                          const Capabilities& vm);
+
+// The part of the check's "proves" that this run answers for.
+Mechanism owed_mechanism(const PreparedCheck& check, const Combination& combination);
 
 }  // namespace deoptcheck

@@ -35,6 +35,23 @@ RunName name_for(const std::string& name, const fs::path& path, const VmConfig& 
   return result;
 }
 
+void require_runs_for_mechanism(const PreparedCase& prepared, const PreparedCheck& check,
+                                const std::vector<Combination>& all) {
+  if (!check.tuning.proves) return;
+  Mechanism owed;
+  for (const Combination& combination : all) {
+    const Mechanism part = owed_mechanism(check, combination);
+    owed.removed_allocation |= part.removed_allocation;
+    owed.removed_lock |= part.removed_lock;
+    if (owed.traps.empty()) owed.traps = part.traps;
+  }
+  if (owed == check.tuning.proves->mechanism) return;
+  throw InputError(fmt::format(
+      R"({}: "proves" is checked at the {} tier under trap, inside or speculate, and {} lacks that run)",
+      (prepared.source.path / "case.json").string(), name_of(check.tuning.proves->tier),
+      check.name));
+}
+
 class Planner {
  public:
   Planner(const Selection& selection, CaseBuilder& builder)
@@ -73,7 +90,7 @@ class Planner {
     std::vector<Run> found;
     for (const PreparedCheck& check : prepared->checks) {
       const std::vector<Combination> all =
-          combinations_for(check, prepared->source.is_program, selection_.tiers);
+          combinations_for(check, prepared->source.is_program, selection_.tiers, vm.identity.can);
       if (all.empty()) {
         throw InputError(fmt::format("{}: none of its tiers and triggers applies to {}",
                                      (prepared->source.path / "case.json").string(), check.name));
@@ -86,6 +103,7 @@ class Planner {
             fmt::format(R"({}: "trace" is checked under the around trigger, which {} lacks)",
                         (prepared->source.path / "case.json").string(), check.name));
       }
+      if (vm.identity.can.speculates) require_runs_for_mechanism(*prepared, check, all);
       for (const Combination& combination : all) {
         if (selection_.has_run(check.name, combination.tier, combination.trigger)) {
           found.push_back({&vm, prepared, &check, combination, 0, nullptr});

@@ -17,6 +17,10 @@ const char* folder_of(Variant variant) {
       return "META-INF/repeatable/";
     case Variant::kSweep:
       return "META-INF/sweep/";
+    case Variant::kFused:
+      return "META-INF/fused/";
+    case Variant::kSampled:
+      return "META-INF/sampled/";
   }
   return "";
 }
@@ -39,14 +43,6 @@ jbooleanArray site_mask(JNIEnv* env, const std::vector<int>& sites, int site_cou
   check_java(env, "choosing sites");
   env->SetBooleanArrayRegion(array, 0, site_count, mask.data());
   return array;
-}
-
-std::set<std::string> own_classes(const Manifest& manifest) {
-  std::set<std::string> names;
-  for (const MethodInfo& method : manifest.methods) {
-    if (!method.in_library) names.insert(method.class_name);
-  }
-  return names;
 }
 
 std::set<std::string> classes_with_hooks(const CaseIndex& index, const std::vector<int>& sites) {
@@ -79,7 +75,7 @@ CaseClasses::CaseClasses(Driver& driver, const Body& body, const CaseIndex& inde
                 loader_class_.static_method("getSystemClassLoader", "()Ljava/lang/ClassLoader;"));
   check_java(env, "opening the case's jar");
   loader_ = GlobalRef(env, loader);
-  if (!has_own_loader_ && variant == Variant::kSweep) {
+  if (!has_own_loader_ && has_hooks(variant)) {
     swap_classes(loader, classes_with_hooks(index, live_sites),
                  java_string(env, utf8_to_utf16(body.jar)), folder, live);
   }
@@ -142,23 +138,32 @@ std::vector<jclass> CaseClasses::defined() const {
 }
 
 std::vector<jclass> CaseClasses::initialized() const {
-  const std::set<std::string> own = own_classes(index_.manifest());
   std::vector<jclass> classes = defined();
   std::erase_if(classes, [&](jclass type) {
     jint status = 0;
     tracer().jvmti()->GetClassStatus(type, &status);
     return (status & JVMTI_CLASS_STATUS_INITIALIZED) == 0 ||
            (status & JVMTI_CLASS_STATUS_ERROR) != 0 ||
-           !own.contains(source_name(signature_of(type)));
+           !index_.is_own_class(source_name(signature_of(type)));
   });
   return classes;
 }
 
 std::vector<std::pair<const MethodInfo*, jmethodID>> CaseClasses::loaded_methods() const {
+  const LocalFrame frame(current_env());
+  return methods_of(has_own_loader_ ? defined() : initialized());
+}
+
+std::vector<std::pair<const MethodInfo*, jmethodID>> CaseClasses::initialized_methods() const {
+  const LocalFrame frame(current_env());
+  return methods_of(initialized());
+}
+
+std::vector<std::pair<const MethodInfo*, jmethodID>> CaseClasses::methods_of(
+    const std::vector<jclass>& types) const {
   JNIEnv* env = current_env();
-  const LocalFrame frame(env);
   std::vector<std::pair<const MethodInfo*, jmethodID>> found;
-  for (jclass type : has_own_loader_ ? defined() : initialized()) {
+  for (jclass type : types) {
     jint count = 0;
     shim::JvmtiMemory<jmethodID> methods(tracer().jvmti());
     if (tracer().jvmti()->GetClassMethods(type, &count, methods.out()) != JVMTI_ERROR_NONE)

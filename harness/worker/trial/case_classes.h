@@ -26,9 +26,12 @@ class CaseClasses {
   std::vector<jclass> initialized() const;
   // The case's methods in the classes that have been linked.
   std::vector<std::pair<const MethodInfo*, jmethodID>> loaded_methods() const;
+  std::vector<std::pair<const MethodInfo*, jmethodID>> initialized_methods() const;
 
  private:
   std::vector<jclass> defined() const;
+  std::vector<std::pair<const MethodInfo*, jmethodID>> methods_of(
+      const std::vector<jclass>& types) const;
 
   const CaseIndex& index_;
   Variant variant_;

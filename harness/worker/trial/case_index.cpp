@@ -27,6 +27,9 @@ CaseIndex::CaseIndex(Manifest manifest)
   for (const auto* methods : {&manifest_.methods, &callers_}) {
     for (const MethodInfo& method : *methods) by_name_[method.full_name()] = &method;
   }
+  for (const MethodInfo& method : manifest_.methods) {
+    if (!method.in_library) own_classes_.insert(method.class_name);
+  }
 }
 
 const MethodInfo* CaseIndex::find(const std::string& full_name) const {
@@ -46,6 +49,14 @@ const MethodInfo& CaseIndex::method_of_site(int site) const {
   return *--std::ranges::upper_bound(manifest_.methods, site, {}, &MethodInfo::first_site);
 }
 
+std::optional<int> CaseIndex::site_at(const Scope& scope, Variant variant) const {
+  const MethodInfo* method = find(scope.method);
+  if (method == nullptr) return std::nullopt;
+  const std::vector<int>& starts = starts_in(*method, variant);
+  const auto after = static_cast<int>(std::ranges::upper_bound(starts, scope.bci) - starts.begin());
+  return after > 0 ? std::optional(method->first_site + after - 1) : std::nullopt;
+}
+
 std::optional<OwnDeopt> CaseIndex::own_deopt(const DeoptRecord& record, Variant variant,
                                              int armed_site) const {
   if (record.is_dex) return own_dex_deopt(record, variant, armed_site);
@@ -55,18 +66,21 @@ std::optional<OwnDeopt> CaseIndex::own_deopt(const DeoptRecord& record, Variant 
       record.scopes, [&](const Scope& candidate) { return find(candidate.method) != nullptr; });
   const MethodInfo& method = *find(scope.method);
 
-  const std::vector<int>& starts = variant == Variant::kSweep ? method.sweep_bcis : method.bcis;
-  const size_t after = std::ranges::upper_bound(starts, scope.bci) - starts.begin();
-  if (after == 0) {
+  if (const std::optional<int> site = site_at(scope, variant)) {
+    const int instruction = *site - method.first_site;
+    own.deopt = place_in(method, instruction);
+    // A hook is a push of 2 or 3 bytes and then its call.
+    const int offset = scope.bci - starts_in(method, variant)[instruction];
+    if (has_hooks(variant) && (offset == 2 || offset == 3)) own.site = *site;
+  } else {
     own.deopt.method = scope.method;
     own.deopt.bci = scope.bci;
-  } else {
-    own.deopt = place_in(method, after - 1);
-    // A hook is a push of 2 or 3 bytes and then its call.
-    const int offset = scope.bci - starts[after - 1];
-    if (variant == Variant::kSweep && (offset == 2 || offset == 3)) {
-      own.site = method.first_site + static_cast<int>(after) - 1;
-    }
+  }
+  own.is_in_own_code = &scope == &record.scopes.front();
+  own.code = record.code;
+  if (record.code) {
+    own.deopt.removed = {static_cast<int>(record.code->allocations.size()),
+                         static_cast<int>(record.code->locks.size())};
   }
   own.deopt.from = record.tier;
   own.deopt.reason = record.trap_reason;

@@ -10,13 +10,30 @@
 namespace deoptcheck {
 
 // Which class files of a case are loaded.
-enum class Variant { kUnmodified, kRepeatable, kSweep };
+enum class Variant {
+  kUnmodified,
+  kRepeatable,
+  kSweep,
+  kFused,    // the sweep's, with hooks that compile to nothing or to a never-taken branch
+  kSampled,  // the repeatable, whose methods tell their arguments
+};
+
+inline bool has_hooks(Variant variant) {
+  return variant == Variant::kSweep || variant == Variant::kFused;
+}
+
+// Where each instruction, or the hook before it, starts.
+inline const std::vector<int>& starts_in(const MethodInfo& method, Variant variant) {
+  return has_hooks(variant) ? method.sweep_bcis : method.bcis;
+}
 
 // One of the case's own frames that left compiled code.
 struct OwnDeopt {
   Deopt deopt;
   const MethodInfo* compiled_method = nullptr;
-  int site = -1;  // if it stood in that site's hook
+  int site = -1;               // if it stood in that site's hook
+  bool is_in_own_code = true;  // and not in code that was inlined there
+  std::shared_ptr<const CompileReport> code = {};
 };
 
 // Tells a case's own methods, the generated caller among them, from all others.
@@ -33,6 +50,10 @@ class CaseIndex {
   const MethodInfo& method_of_site(int site) const;
   bool is_caller(const MethodInfo& method) const { return method.class_name == caller_class_; }
 
+  bool is_own_class(const std::string& name) const { return own_classes_.contains(name); }
+  // Nothing unless it is in one of the case's methods.
+  std::optional<int> site_at(const Scope& scope, Variant variant) const;
+
   // Nothing unless the frame was compiled for one of the case's methods.
   std::optional<OwnDeopt> own_deopt(const DeoptRecord& record, Variant variant,
                                     int armed_site = kHereSite) const;
@@ -46,6 +67,7 @@ class CaseIndex {
   Manifest manifest_;
   std::string caller_class_;
   std::vector<MethodInfo> callers_;
+  std::set<std::string> own_classes_;
   std::unordered_map<std::string, const MethodInfo*> by_name_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/model/trace_expectation.h"
+#include "harness/worker/trial/side_thread.h"
 
 namespace deoptcheck {
 namespace {
@@ -10,6 +11,7 @@ namespace {
 // HotSpot trusts a profile after 1,000 calls, or after 120 that loop.
 constexpr int64_t kWarmupCalls = 1200;
 constexpr int64_t kWarmupCallsOfSlowBody = 130;
+constexpr int64_t kWarmupCallsOfSlowProgram = 3;
 constexpr double kQuickWarmupSeconds = 0.03;
 constexpr double kLongestWarmupSeconds = 0.5;
 constexpr size_t kMostLibraryMethods = 300;
@@ -36,7 +38,7 @@ bool would_inline(const MethodInfo& method, bool inlines_much) {
 bool compile_at(Vm& vm, const VmMethod& method, const MethodInfo& info, Tier tier,
                 Variant variant) {
   if (tier != Tier::kOsr) return vm.compile(method, tier);
-  const std::vector<int>& starts = variant == Variant::kSweep ? info.sweep_bcis : info.bcis;
+  const std::vector<int>& starts = starts_in(info, variant);
   bool any = false;
   for (const int head : info.loop_heads) any |= vm.compile_loop(method, starts[head]);
   return any;
@@ -56,7 +58,7 @@ CompiledBody::CompiledBody(Trial& trial, const Survey& survey)
   }
   if (tier_ != Tier::kBaseline) warm_up(survey);
   trial_.begin_step(Phase::kCompiling);
-  if (trial_.classes().variant() == Variant::kSweep) set_inlining();
+  if (has_hooks(trial_.classes().variant())) set_inlining();
   // Only an interpreted frame can enter OSR code.
   if (tier_ == Tier::kOsr) {
     for (const Member& member : members_) vm_.discard_code(member.method);
@@ -64,6 +66,7 @@ CompiledBody::CompiledBody(Trial& trial, const Survey& survey)
   restore();
   require_compiled();
   settle();
+  list_codes();
 }
 
 void CompiledBody::choose_members(const Survey& survey) {
@@ -99,7 +102,9 @@ void CompiledBody::warm_up(const Survey& survey) {
     vm_.start_profiling(member.method, tier_);
   }
 
-  const bool is_trap = spec_.proof == TriggerSpec::Proof::kTrap;
+  const bool is_trap = !spec_.warms_up_with_own_arguments;
+  // Its hot methods are called many times in each call.
+  const bool warms_itself = trial_.body().is_program && trial_.is_slow();
   const Stopwatch work = Stopwatch::of_cpu();
   const Stopwatch wall;
   for (int64_t call = 0; call < asked_calls.value_or(kWarmupCalls); ++call) {
@@ -108,7 +113,9 @@ void CompiledBody::warm_up(const Survey& survey) {
     if (asked_calls || !is_slow) continue;
     // A trap needs a profile that the compiler trusts, so that is worth more time.
     const double seconds = work.seconds() / (is_trap ? 10 : 1);
-    if (call >= kWarmupCallsOfSlowBody && seconds > kQuickWarmupSeconds) break;
+    if (call >= (warms_itself ? kWarmupCallsOfSlowProgram : kWarmupCallsOfSlowBody) &&
+        seconds > kQuickWarmupSeconds)
+      break;
     if (seconds > kLongestWarmupSeconds) break;
     if (!is_trap && wall.seconds() > 4 * kLongestWarmupSeconds) break;
   }
@@ -134,9 +141,93 @@ void CompiledBody::set_inlining() {
   }
 }
 
-bool CompiledBody::compile(const Member& member) {
+bool CompiledBody::compile(Member& member) {
   trial_.begin_step(Phase::kCompiling);
-  return compile_at(vm_, member.method, *member.info, tier_, trial_.classes().variant());
+  const bool has_code =
+      compile_at(vm_, member.method, *member.info, tier_, trial_.classes().variant());
+  for (const auto& report : vm_.take_reports()) {
+    if (report->method == member.info->full_name()) member.reports[report->loop_bci] = report;
+  }
+  return has_code;
+}
+
+void CompiledBody::list_codes() {
+  for (Member& member : members_) {
+    if (!member.is_compiled) continue;
+    if (tier_ != Tier::kOsr) codes_.push_back({member.info, -1, member.reports[-1]});
+    for (const int head : tier_ == Tier::kOsr ? member.info->loop_heads : std::vector<int>()) {
+      const int bci = starts_in(*member.info, trial_.classes().variant())[head];
+      codes_.push_back({member.info, bci, member.reports[bci]});
+    }
+  }
+  std::erase_if(codes_, [](const Code& code) { return code.report && !code.report->has_run; });
+}
+
+std::vector<const MethodInfo*> CompiledBody::methods() const {
+  std::vector<const MethodInfo*> all(members_.size());
+  std::ranges::transform(members_, all.begin(), &Member::info);
+  return all;
+}
+
+const VmMethod* CompiledBody::find(const MethodInfo& method) const {
+  const auto member = std::ranges::find(members_, &method, &Member::info);
+  return member != members_.end() ? &member->method : nullptr;
+}
+
+std::shared_ptr<const CompileReport> CompiledBody::compile_alone(const Code& code,
+                                                                 const MethodInfo& target) {
+  trial_.begin_step(Phase::kCompiling);
+  for (Member& member : members_) {
+    // A compiler does not inline a method that already has much code.
+    const bool is_in_the_way =
+        may_hold(member, target) || may_hold(member, *code.method) || code.holds(*member.info);
+    if (is_in_the_way && std::exchange(member.is_compiled, false)) vm_.discard_code(member.method);
+  }
+  Member& root = member_for(code);
+  root.is_compiled = tier_ == Tier::kOsr ? vm_.compile_loop(root.method, code.loop_bci)
+                                         : vm_.compile(root.method, tier_);
+  const auto reports = vm_.take_reports();
+  return reports.empty() ? nullptr : reports.back();
+}
+
+void CompiledBody::hurry(const Code& code, const std::function<void()>& call) {
+  if (!trial_.is_slow()) return call();
+  const Tier plain = quickest_tier(vm_);
+  for (Member& member : members_) {
+    if (!member.is_compiled && !may_hold(member, *code.method))
+      member.is_compiled = vm_.compile(member.method, plain);
+  }
+  Member& root = member_for(code);
+  int looks_since_trap = 0;
+  const SideThread compiler({.longest_pause_seconds = 1e-3, .growth = 1.1}, 0,
+                            SideThread::kWithoutEnd, [&](SideThread& /*self*/) {
+                              if (looks_since_trap == 0 && vm_.is_compiled(root.method, tier_))
+                                return;
+                              constexpr int kLooksUntilLoops = 10;
+                              if (++looks_since_trap == 1) vm_.compile(root.method, plain);
+                              if (looks_since_trap != kLooksUntilLoops) return;
+                              // The time goes to a frame that was running then, or to a caller.
+                              for (Member& member : members_) {
+                                if (!may_hold(member, *code.method)) continue;
+                                member.is_compiled = true;
+                                if (!vm_.lack(Tier::kOsr))
+                                  compile_at(vm_, member.method, *member.info, Tier::kOsr,
+                                             trial_.classes().variant());
+                                vm_.compile(member.method, plain);
+                              }
+                            });
+  call();
+}
+
+bool CompiledBody::may_hold(const Member& member, const MethodInfo& method) {
+  return member.info == &method || member.reports.empty() ||
+         std::ranges::any_of(member.reports, [&](const auto& one) {
+           return !one.second || one.second->methods.contains(method.full_name());
+         });
+}
+
+CompiledBody::Member& CompiledBody::member_for(const Code& code) {
+  return *std::ranges::find(members_, code.method, &Member::info);
 }
 
 void CompiledBody::restore() {
@@ -198,6 +289,7 @@ void CompiledBody::settle() {
         vm_.discard_code(member.method);
       }
     }
+    std::ranges::copy(traps, std::back_inserter(early_traps_));
     restore();
     if (traps.empty() || trial_.is_out_of_time()) break;
   }

@@ -64,6 +64,7 @@ Driver::Driver(Vm& vm, Launch launch, Progress& progress, Surroundings& surround
       probes_(current_env(), "deoptcheck/driver/Probes"),
       armed_site_(hooks_.static_field("armedSite", "I")),
       visits_(hooks_.static_field("visits", "[I")),
+      steps_left_(hooks_.static_field("stepsLeft", "I")),
       trace_probe_(probes_.static_method("returning", "()I")) {
   if (!launch_.has_agent) return;
   control_ = compilable_method(current_env(), probes_.static_method("recovered", "()V")).value();
@@ -104,9 +105,18 @@ std::vector<jint> Driver::end_census() {
   auto* array = static_cast<jintArray>(env->GetStaticObjectField(hooks_.get(), visits_));
   if (array == nullptr) return {};
   env->SetStaticObjectField(hooks_.get(), visits_, nullptr);
+  limit_steps(0);
   std::vector<jint> visits(env->GetArrayLength(array));
   env->GetIntArrayRegion(array, 0, static_cast<jsize>(visits.size()), visits.data());
   return visits;
+}
+
+void Driver::limit_steps(int32_t steps) {
+  current_env()->SetStaticIntField(hooks_.get(), steps_left_, steps);
+}
+
+bool Driver::has_run_out_of_steps() const {
+  return current_env()->GetStaticIntField(hooks_.get(), steps_left_) == 1;
 }
 
 void Driver::set_visit_listener(VisitListener listener) { visit_listener = std::move(listener); }

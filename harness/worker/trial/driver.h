@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "harness/worker/trial/fuses.h"
 #include "harness/worker/trial/progress.h"
 #include "harness/worker/trial/surroundings.h"
 #include "jni/tracing/tracing.h"
@@ -17,6 +18,7 @@ class Driver {
   const Launch& launch() const { return launch_; }
   Progress& progress() const { return progress_; }
   Surroundings& surroundings() const { return surroundings_; }
+  Fuses& fuses() { return fuses_ ? *fuses_ : fuses_.emplace(vm_, launch_.runtime_jar); }
 
   // Starts tracing at that visit of the site, counted from 1, on whichever thread makes it.
   void arm(int site, int64_t visit, const shim::TraceRequest& trace);
@@ -27,6 +29,9 @@ class Driver {
 
   void begin_census(int site_count);
   std::vector<jint> end_census();
+  // Until the census ends, each hook throws once there have been that many visits.
+  void limit_steps(int32_t steps);
+  bool has_run_out_of_steps() const;
 
   // During a census, it hears of each visit that is due, on the thread that makes it.
   using VisitListener = std::function<void(int site, bool is_due)>;
@@ -63,6 +68,8 @@ class Driver {
   JavaClass probes_;
   jfieldID armed_site_;
   jfieldID visits_;
+  jfieldID steps_left_;
+  std::optional<Fuses> fuses_;
   jmethodID trace_probe_;
   VmMethod control_;
   VmMethod hook_;

@@ -38,10 +38,16 @@ void make_first_calls(Trial& trial) {
 
 void rehearse(Trial& trial, const Rehearsal& rehearsal) {
   if (rehearsal.disturbance) disturb(trial.vm(), *rehearsal.disturbance, trial.index().manifest());
-  if (rehearsal.calling != Calling::kRepeated) {
+  if (is_launched(rehearsal.calling)) {
     LaunchedProgram(trial, Phase::kAsItIs, Variant::kUnmodified).run({});
   }
   trial.load(Variant::kRepeatable);
+  if (rehearsal.other_call) {
+    for (int arguments = 0; arguments <= trial.body().warmup_count(); ++arguments)
+      trial.call(Phase::kInterpreted, arguments);
+    trial.observation().outcomes = {trial.call(*rehearsal.other_call, Phase::kInterpreted)};
+    return;
+  }
   if (needs_tracing(trial.entry())) trial.call(Phase::kInterpreted);
   make_first_calls(trial);
   call_warmups(trial);

@@ -17,17 +17,37 @@ class Subject {
   // `on_return` comes as soon as the body has ended, before any Java code of the harness runs.
   // Throws CaseUnsupported.
   SeenOutcome call(int arguments, bool may_be_quiet, const std::function<void()>& on_return);
+  // The body has been called before, and so has that method.
+  SeenOutcome call(const OtherCall& other);
 
  private:
-  void find_target(JNIEnv* env);
+  // A method that is called, and those who watch its calls.
+  struct Callee {
+    Callee(const Body& body, const Manifest& manifest, Surroundings& surroundings);
+
+    Scene scene;
+    std::vector<std::unique_ptr<Observer>> observers;
+    Signature signature;
+    bool has_receiver = false;
+    GlobalRef holder;
+    jmethodID id = nullptr;
+  };
+  struct OtherCallee {
+    Body body;
+    std::optional<Callee> callee = {};
+  };
+
+  SeenOutcome call(Callee& callee, int arguments, bool may_be_quiet,
+                   const std::function<void()>& on_return);
+  void find_caller(JNIEnv* env);
+  OtherCallee& find_other(const std::string& name);
   void end_program(const Call& call) const;
 
-  Scene scene_;
+  const CaseIndex& index_;
+  Surroundings& surroundings_;
   CaseClasses classes_;
-  std::vector<std::unique_ptr<Observer>> observers_;
-  Signature signature_;
-  GlobalRef holder_;
-  jmethodID target_ = nullptr;
+  Callee caller_;
+  std::map<std::string, OtherCallee> others_;
   std::set<int> called_with_;
   bool was_quiet_ = false;
 };

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "harness/model/trigger_spec.h"
+#include "harness/worker/trial/side_thread.h"
 
 namespace deoptcheck {
 namespace {
@@ -18,10 +19,8 @@ constexpr double kLeastStallSeconds = 5;
 constexpr double kStallFactor = 1000;
 constexpr std::chrono::seconds kLongestSamplingHold{4};
 
-// HotSpot gives one reason for all that is no trap: a class load or a call site change that broke
-// an assumption, or an exception that a VM able to trace delivers to the interpreter.
 OwnDeopt& spontaneous(OwnDeopt& own) {
-  if (own.deopt.reason.empty()) own.deopt.reason = "constraint";
+  if (own.deopt.reason.empty()) own.deopt.reason = kConstraint;
   own.deopt.evidence = kEvidenceOfLog;
   return own;
 }
@@ -88,8 +87,7 @@ void Trial::begin_step(Phase phase, const std::string& site) {
   position_.phase = phase;
   position_.site = site;
   const bool pace_is_known =
-      !experiment_.answers.empty() &&
-      (phase == Phase::kCompiled || phase == Phase::kTriggered || phase == Phase::kRecovering);
+      !experiment_.answers.empty() && phase >= Phase::kCompiled && phase <= Phase::kRecovering;
   const double usual = std::max(kLeastStallSeconds, kStallFactor * observation_.pace_seconds);
   const double most = request_.pace.stall_seconds;
   driver_.progress().begin(position_, pace_is_known ? std::min(usual, most) : most);
@@ -143,6 +141,21 @@ void Trial::compare(SeenOutcome seen, const std::vector<OwnDeopt>& deopts) {
 }
 
 void Trial::call(Phase phase, int arguments) { compare(invoke(arguments, phase, "", true), {}); }
+
+void Trial::call_first(int arguments) {
+  if (!is_slow() || !vm().can().speculates || vm().lack(Tier::kBaseline))
+    return call(Phase::kInterpreted, arguments);
+  std::set<const MethodInfo*> met;
+  const SideThread compiler({.longest_pause_seconds = 2e-3, .growth = 1.5}, 0,
+                            SideThread::kWithoutEnd, [&](SideThread& /*self*/) {
+                              for (const auto& [info, id] : classes().initialized_methods()) {
+                                if (index_.is_caller(*info) || !met.insert(info).second) continue;
+                                if (const auto method = compilable_method(current_env(), id))
+                                  vm().start_profiling(*method, tier());
+                              }
+                            });
+  call(Phase::kWarmUp, arguments);
+}
 
 Survey Trial::survey(int arguments) {
   // A trace around a body that starts its own would change what the body does.
@@ -229,6 +242,53 @@ void Trial::call_expecting_traps() {
   compare(std::move(seen), traps);
 }
 
+std::vector<OwnDeopt> Trial::speculate(const Speculation& speculation, int arguments,
+                                       std::optional<int> tracing_site) {
+  const Variant variant = classes().variant();
+  vm().take_evidence();
+  if (tracing_site) {
+    witness_.set_brief(firing_brief());
+    driver_.arm(*tracing_site, 1, firing_trace());
+  }
+  SeenOutcome seen = invoke(arguments, Phase::kSpeculating, speculation.how, true);
+  witness_.set_brief({.variant = variant});
+  Testimony testimony = witness_.take_testimony();
+  std::vector<OwnDeopt> traps = std::exchange(testimony.before_start, {});
+  record_traps(traps, speculation.by);
+  std::ranges::move(take_traps(speculation.by), std::back_inserter(traps));
+  record(testimony);
+  compare(std::move(seen), traps.empty() ? testimony.proven : traps);
+  if (!observation_.trace_problem.empty()) throw TrialOver();
+  return traps;
+}
+
+SeenOutcome Trial::call(const OtherCall& other, Phase phase, const std::string& how) {
+  begin_step(phase, how);
+  SeenOutcome seen = subject_->call(other);
+  seen.position = position_;
+  return seen;
+}
+
+std::vector<OwnDeopt> Trial::take_traps(std::optional<Forcing> forced_by) {
+  std::vector<OwnDeopt> traps;
+  for (const DeoptRecord& record : vm().take_evidence()) {
+    if (auto own = index_.own_deopt(record, witness_.brief().variant))
+      traps.push_back(*std::move(own));
+  }
+  record_traps(traps, forced_by);
+  return traps;
+}
+
+// Keeps only the uncommon traps among them.
+void Trial::record_traps(std::vector<OwnDeopt>& deopts, std::optional<Forcing> forced_by) {
+  std::erase_if(deopts, [](const OwnDeopt& own) { return own.deopt.reason.empty(); });
+  for (OwnDeopt& own : deopts) {
+    const bool is_elsewhere = forced_by == Forcing::kBranch && own.site < 0;
+    if (!is_elsewhere) own.deopt.forced_by = forced_by;
+    record(spontaneous(own).deopt);
+  }
+}
+
 std::vector<OwnDeopt> Trial::take_spontaneous_deopts() {
   std::vector<OwnDeopt> all;
   for (const DeoptRecord& record : vm().take_evidence()) {
@@ -259,9 +319,10 @@ void Trial::record(const Testimony& testimony) {
 
 void Trial::record(const Deopt& deopt) {
   std::vector<Deopt>& deopts = observation_.deopts;
-  const auto [known, is_new] = recorded_.try_emplace(
-      {deopt.method, deopt.bci, deopt.from, deopt.inlined_into, deopt.evidence + deopt.reason},
-      deopts.size());
+  const auto [known, is_new] =
+      recorded_.try_emplace({deopt.method, deopt.bci, deopt.from, deopt.inlined_into,
+                             deopt.evidence + deopt.reason, deopt.removed, deopt.forced_by},
+                            deopts.size());
   if (is_new) {
     deopts.push_back(deopt);
   } else {

@@ -7,6 +7,10 @@
 
 namespace deoptcheck {
 
+// HotSpot gives one reason for all that is no trap: a class load or a call site change that broke
+// an assumption, or an exception that a VM able to trace delivers to the interpreter.
+constexpr std::string_view kConstraint = "constraint";
+
 // The run has seen what decides it, or cannot go on. Its observation says which.
 class TrialOver : public std::exception {};
 
@@ -16,6 +20,12 @@ struct Survey {
   std::vector<jmethodID> library_methods;
   bool is_complete = false;
   size_t records = 0;
+};
+
+// An attempt to force a trap.
+struct Speculation {
+  Forcing by;
+  std::string how;  // as in "with a never-taken branch at Counter.sum(I)I at bci 4"
 };
 
 // One run inside the VM: it loads the case, calls it, and writes down what happens.
@@ -46,6 +56,9 @@ class Trial {
   // Calls the body with the check's arguments, or with those of a warm-up. Like all that call it,
   // this throws TrialOver if the outcome fits no answer.
   void call(Phase phase, int arguments = 0);
+  // The first call after a load, which initializes the classes. A slow body gets profiling code
+  // on its way, since hooks make it many times slower still.
+  void call_first(int arguments = 0);
   // Calls it in the interpreter under tracing.
   Survey survey(int arguments);
 
@@ -56,6 +69,14 @@ class Trial {
   Testimony call_amid_toggles();
   // Calls it, and records where the VM deoptimizes it of its own accord.
   void call_expecting_traps();
+  // Calls it, with tracing started at the first visit of the site if there is one, and gives the
+  // uncommon traps that it took.
+  std::vector<OwnDeopt> speculate(const Speculation& speculation, int arguments,
+                                  std::optional<int> tracing_site);
+  // Compares nothing.
+  SeenOutcome call(const OtherCall& other, Phase phase, const std::string& how = "");
+  // Those since the last look, which it records.
+  std::vector<OwnDeopt> take_traps(std::optional<Forcing> forced_by);
 
   // Adds to the observation.
   void record(const Testimony& testimony);
@@ -70,6 +91,8 @@ class Trial {
 
   void begin_step(Phase phase, const std::string& site = "");
   bool is_out_of_time() const { return clock_.seconds() > request_.pace.allowance_seconds; }
+  // Whether one call takes the interpreter longer than a few compilations take.
+  bool is_slow() const { return request_.pace.reference_seconds > 2e-3; }
   bool has_proof() const;
   double last_call_seconds() const { return last_call_seconds_; }
   [[noreturn]] void give_up(Reason reason, std::string message);
@@ -79,6 +102,7 @@ class Trial {
   SeenOutcome invoke(int arguments, Phase phase, const std::string& site, bool stops_tracing);
   bool is_right(const SeenOutcome& seen) const;
   void note(SeenOutcome seen);
+  void record_traps(std::vector<OwnDeopt>& deopts, std::optional<Forcing> forced_by);
   void compare(SeenOutcome seen, const std::vector<OwnDeopt>& deopts);
 
   Driver& driver_;
@@ -90,7 +114,10 @@ class Trial {
   Random random_;
   Stopwatch clock_;
   Observation observation_;
-  std::map<std::tuple<std::string, int, Tier, std::string, std::string>, size_t> recorded_;
+  std::map<
+      std::tuple<std::string, int, Tier, std::string, std::string, Removed, std::optional<Forcing>>,
+      size_t>
+      recorded_;
   // For each occasion and load of a rehearsal: its first outcome, and how the others have differed.
   std::map<std::pair<Occasion, int>, std::pair<Outcome, Mask>> noted_;
   int loads_ = 0;

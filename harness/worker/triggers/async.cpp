@@ -28,12 +28,12 @@ void run_async(Trial& trial) {
   int hits = 0;
   const auto is_done = [&] {
     if (trial.experiment().must_prove && !trial.has_proof())
-      return toggler.toggles() >= kTogglesWhenProofIsOwed;
-    return hits >= hits_wanted || toggler.toggles() >= kToggles ||
-           (trial.is_out_of_time() && toggler.toggles() > 0);
+      return toggler.actions() >= kTogglesWhenProofIsOwed;
+    return hits >= hits_wanted || toggler.actions() >= kToggles ||
+           (trial.is_out_of_time() && toggler.actions() > 0);
   };
   while (!is_done()) {
-    toggler.allow(toggler.toggles() + toggles_in_a_call);
+    toggler.allow(toggler.actions() + toggles_in_a_call);
     const Testimony testimony = trial.call_amid_toggles();
     if (testimony.traces == 0) continue;
     hits += std::ranges::any_of(

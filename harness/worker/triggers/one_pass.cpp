@@ -3,6 +3,8 @@
 #include "harness/model/trigger_spec.h"
 #include "harness/worker/trial/launched_program.h"
 #include "harness/worker/triggers/hook_pass.h"
+#include "harness/worker/triggers/speculate/branch_pass.h"
+#include "harness/worker/triggers/speculate/ways.h"
 #include "harness/worker/triggers/toggler.h"
 #include "harness/worker/triggers/triggers.h"
 
@@ -78,6 +80,31 @@ void add_entry_of(const MethodInfo& main, TracedCalls& calls) {
        .before_halt = [&] { toggler.reset(); }});
 }
 
+[[noreturn]] void force_traps(Trial& trial) {
+  require_traps(trial);
+  std::vector<int> places;
+  for (const MethodInfo& method : trial.index().manifest().methods) {
+    if (!method.in_library)
+      std::ranges::copy(trap_places(method, false), std::back_inserter(places));
+  }
+  LaunchedProgram program(trial, Phase::kOnePass, Variant::kFused, places);
+  BranchPass pass(trial, program.classes(), places);
+  std::optional<SideThread> adder;
+  program.run({.before_main =
+                   [&] {
+                     pass.add_to_main();
+                     adder.emplace(
+                         SideThread::Pace{.longest_pause_seconds = 500e-6, .growth = 1.01},
+                         trial.random().next(), SideThread::kWithoutEnd,
+                         [&](SideThread& /*self*/) { pass.add_next(); });
+                   },
+               .before_halt =
+                   [&] {
+                     adder.reset();
+                     pass.end();
+                   }});
+}
+
 }  // namespace
 
 void run_in_one_pass(Trial& trial) {
@@ -89,6 +116,8 @@ void run_in_one_pass(Trial& trial) {
       trace_at_hooks(trial, Variant::kUnmodified, {kHereSite});
     case TriggerSpec::Sites::kEvery:
       trace_at_hooks(trial, Variant::kSweep, own_sites(trial.index().manifest()));
+    case TriggerSpec::Sites::kTrapPlaces:
+      force_traps(trial);
     case TriggerSpec::Sites::kNone:
       trace_anywhere(trial, true);
   }

@@ -41,6 +41,14 @@ const MethodInfo* PassCompiler::meet_current_method() {
   return nullptr;
 }
 
+const VmMethod* PassCompiler::find(const MethodInfo& info, const CaseClasses& classes) {
+  if (!met_.contains(&info)) {
+    for (const auto& [loaded, id] : classes.loaded_methods()) meet(*loaded, id);
+  }
+  const auto met = met_.find(&info);
+  return met != met_.end() && met->second ? &*met->second : nullptr;
+}
+
 void PassCompiler::meet(const MethodInfo& info, jmethodID id) {
   if (met_.contains(&info)) return;
   const std::optional<VmMethod>& method = met_[&info] = compilable_method(current_env(), id);

@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "harness/worker/trial/compiled_body.h"
+#include "harness/worker/trial/removals.h"
 #include "harness/worker/triggers/site_fates.h"
 #include "harness/worker/triggers/triggers.h"
 
@@ -13,6 +14,7 @@ constexpr size_t kGroupSize = 256;
 constexpr size_t kGroupSizeWhenRecompiling = 16;
 constexpr int kFiringsOwedAProof = 30;
 constexpr int64_t kVisitsWorthACompiledHook = 2000;
+constexpr jint kVisitsOfAHotSite = 100'000;
 // Hooks slow the interpreter about twentyfold, and a run makes many calls.
 constexpr double kShareOfStallLimit = 1.0 / 200;
 // Of the allowance: code that took all of it to compile is still worth some firings.
@@ -21,18 +23,20 @@ constexpr double kShareOwedToCode = 0.1;
 class Sweep {
  public:
   explicit Sweep(Trial& trial)
-      : trial_(trial), experiment_(trial.experiment()), index_(trial.index()) {}
+      : trial_(trial), experiment_(trial.experiment()), index_(trial.index()), removals_(index_) {}
 
   void run() {
     survey_ = load_and_survey(trial_);
     refuse_slow_body();
+    if (experiment_.tier != Tier::kBaseline && trial_.vm().can().speculates)
+      removals_.learn(CompiledBody(trial_, survey_).codes(), Variant::kRepeatable);
     take_census();
     std::vector<std::vector<int>> groups = choose_groups();
     for (std::vector<int>& group : groups) {
       if (must_stop()) break;
       if (groups.size() > 1 || group.size() < fates_.size()) {
         trial_.load(Variant::kSweep, group);
-        trial_.call(Phase::kInterpreted);
+        trial_.call_first();
       }
       sweep_group(group);
     }
@@ -55,9 +59,9 @@ class Sweep {
   void take_census() {
     trial_.driver().set_hook_compiled(true);
     trial_.load(Variant::kSweep);
-    trial_.call(Phase::kInterpreted);
+    trial_.call_first();
     trial_.driver().begin_census(index_.manifest().site_count);
-    trial_.call(Phase::kInterpreted);
+    trial_.call(trial_.is_slow() ? Phase::kWarmUp : Phase::kInterpreted);
     visits_ = trial_.driver().end_census();
     const MethodInfo* last = nullptr;
     for (int site = kCallerSite + 1; site < std::ssize(visits_); ++site) {
@@ -84,14 +88,24 @@ class Sweep {
     size_t size =
         trial_.vm().can().keeps_code_across_tracing ? kGroupSize : kGroupSizeWhenRecompiling;
     if (experiment_.sweep_group > 0) size = experiment_.sweep_group;
+    const int first_hot = put_hot_sites_last(sites);
     std::vector<std::vector<int>> groups;
     for (const int site : sites) {
-      if (groups.empty() || groups.back().size() == size) groups.emplace_back();
+      if (groups.empty() || groups.back().size() == size || site == first_hot)
+        groups.emplace_back();
       groups.back().push_back(site);
       fates_[site] = SiteMiss::kOutOfTime;
     }
     trial_.random().shuffle(groups);
     return groups;
+  }
+
+  // The hooks of an inner loop would slow down the calls for all the other sites. Gives the first
+  // site that is worth a group apart, or -1.
+  int put_hot_sites_last(std::vector<int>& sites) const {
+    const auto hot = std::stable_partition(
+        sites.begin(), sites.end(), [&](int site) { return visits_[site] < kVisitsOfAHotSite; });
+    return hot != sites.end() ? *hot : -1;
   }
 
   // A budget may pick only sites that lie behind a trap. The body's first site cannot.
@@ -101,7 +115,7 @@ class Sweep {
     if (first == fates_.end() || first->second != SiteMiss::kOverBudget) return;
     std::vector<int> group = {first->first};
     trial_.load(Variant::kSweep, group);
-    trial_.call(Phase::kInterpreted);
+    trial_.call_first();
     sweep_group(group);
   }
 
@@ -134,7 +148,11 @@ class Sweep {
     const bool has_code =
         experiment_.tier == Tier::kOsr || body.is_compiled(index_.method_of_site(site));
     SiteFate& fate = fates_[site];
-    if (fate) fate = has_code ? fate_of(site, testimony, experiment_.tier) : SiteMiss::kNotCompiled;
+    if (fate && fate != SiteMiss::kChangedByHook) {
+      fate = has_code ? fate_of(site, testimony, experiment_.tier) : SiteMiss::kNotCompiled;
+      const auto proof = std::ranges::find(testimony.proven, site, &OwnDeopt::site);
+      if (!fate && !removals_.are_kept_in(proof->code)) fate = SiteMiss::kChangedByHook;
+    }
     body.restore_after(testimony);
     if (is_busy_) trial_.driver().set_hook_compiled(true);
   }
@@ -146,6 +164,7 @@ class Sweep {
   Trial& trial_;
   const Experiment& experiment_;
   const CaseIndex& index_;
+  Removals removals_;
   Survey survey_;
   std::vector<jint> visits_;
   SiteFates fates_;

@@ -27,6 +27,9 @@ void pull(Trial& trial) {
     case Trigger::kTrap:
       run_trap(trial);
       break;
+    case Trigger::kSpeculate:
+      run_speculate(trial);
+      break;
   }
   trial.call(Phase::kRecovering);
 }
@@ -69,15 +72,15 @@ Observation perform(Driver& driver, const Request& request, const CaseIndex& ind
 
   const bool has_control = experiment != nullptr && experiment->tier != Tier::kInterpreter &&
                            driver.launch().has_agent && driver.vm().can().compiles_on_request;
-  const bool is_launched =
-      std::visit([](const auto& task) { return task.calling != Calling::kRepeated; }, request.task);
+  const bool ends_vm =
+      std::visit([](const auto& task) { return is_launched(task.calling); }, request.task);
   // Nothing comes after a program that ends its VM.
   observed = observe(driver, request, index,
-                     has_control && is_launched ? run_control(driver) : Control::kNotRun);
-  const bool went_wrong =
-      !observed.outcomes.empty() || !observed.trace_problem.empty() || observed.worker_is_spent;
-  if (has_control && !is_launched && !went_wrong) observed.control = run_control(driver);
-  observed.worker_is_spent |= is_launched || driver.surroundings().other_threads() > 0;
+                     has_control && ends_vm ? run_control(driver) : Control::kNotRun);
+  const bool went_wrong = !observed.outcomes.empty() || observed.divergence ||
+                          !observed.trace_problem.empty() || observed.worker_is_spent;
+  if (has_control && !ends_vm && !went_wrong) observed.control = run_control(driver);
+  observed.worker_is_spent |= ends_vm || driver.surroundings().other_threads() > 0;
   return observed;
 }
 

@@ -14,6 +14,7 @@ void run_inside(Trial& trial);
 void run_sweep(Trial& trial);
 void run_async(Trial& trial);
 void run_trap(Trial& trial);
+void run_speculate(Trial& trial);
 
 // Each ends the VM. The first leaves the compiling to it.
 void run_as_it_is(Trial& trial);

@@ -187,30 +187,34 @@ Value from_java(JNIEnv* env, jvalue value, std::string_view type, const ObjectTe
   }
 }
 
-jvalue call_static(JNIEnv* env, jclass holder, jmethodID method, char result_type,
+jvalue call_method(JNIEnv* env, jclass holder, jobject receiver, jmethodID method, char result_type,
                    const jvalue* args) {
+  const auto call = [&](auto of_object, auto of_class) {
+    return receiver != nullptr ? (env->*of_object)(receiver, holder, method, args)
+                               : (env->*of_class)(holder, method, args);
+  };
   switch (result_type) {
     case 'V':
-      env->CallStaticVoidMethodA(holder, method, args);
+      call(&JNIEnv::CallNonvirtualVoidMethodA, &JNIEnv::CallStaticVoidMethodA);
       return {};
     case 'Z':
-      return {.z = env->CallStaticBooleanMethodA(holder, method, args)};
+      return {.z = call(&JNIEnv::CallNonvirtualBooleanMethodA, &JNIEnv::CallStaticBooleanMethodA)};
     case 'B':
-      return {.b = env->CallStaticByteMethodA(holder, method, args)};
+      return {.b = call(&JNIEnv::CallNonvirtualByteMethodA, &JNIEnv::CallStaticByteMethodA)};
     case 'S':
-      return {.s = env->CallStaticShortMethodA(holder, method, args)};
+      return {.s = call(&JNIEnv::CallNonvirtualShortMethodA, &JNIEnv::CallStaticShortMethodA)};
     case 'C':
-      return {.c = env->CallStaticCharMethodA(holder, method, args)};
+      return {.c = call(&JNIEnv::CallNonvirtualCharMethodA, &JNIEnv::CallStaticCharMethodA)};
     case 'I':
-      return {.i = env->CallStaticIntMethodA(holder, method, args)};
+      return {.i = call(&JNIEnv::CallNonvirtualIntMethodA, &JNIEnv::CallStaticIntMethodA)};
     case 'F':
-      return {.f = env->CallStaticFloatMethodA(holder, method, args)};
+      return {.f = call(&JNIEnv::CallNonvirtualFloatMethodA, &JNIEnv::CallStaticFloatMethodA)};
     case 'J':
-      return {.j = env->CallStaticLongMethodA(holder, method, args)};
+      return {.j = call(&JNIEnv::CallNonvirtualLongMethodA, &JNIEnv::CallStaticLongMethodA)};
     case 'D':
-      return {.d = env->CallStaticDoubleMethodA(holder, method, args)};
+      return {.d = call(&JNIEnv::CallNonvirtualDoubleMethodA, &JNIEnv::CallStaticDoubleMethodA)};
     default:
-      return {.l = env->CallStaticObjectMethodA(holder, method, args)};
+      return {.l = call(&JNIEnv::CallNonvirtualObjectMethodA, &JNIEnv::CallStaticObjectMethodA)};
   }
 }
 

@@ -27,8 +27,8 @@ size_t width_of(char primitive);
 // As in [I or Ljava/lang/String;.
 std::string signature_of(jclass type);
 
-// Leaves an exception pending.
-jvalue call_static(JNIEnv* env, jclass holder, jmethodID method, char result_type,
+// Calls that very method, which is static if there is no receiver. Leaves an exception pending.
+jvalue call_method(JNIEnv* env, jclass holder, jobject receiver, jmethodID method, char result_type,
                    const jvalue* args);
 
 }  // namespace deoptcheck

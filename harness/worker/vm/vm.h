@@ -8,6 +8,7 @@
 #include "harness/model/deopt_record.h"
 #include "harness/model/messages.h"
 #include "harness/worker/vm/java.h"
+#include "harness/worker/vm/profile.h"
 #include "harness/worker/vm/prover.h"
 #include "harness/worker/vm/tracer.h"
 
@@ -47,6 +48,16 @@ class Vm {
   virtual bool compile_loop(const VmMethod& method, int bci) = 0;
   virtual bool is_compiled(const VmMethod& method, Tier tier) = 0;
   virtual void discard_code(const VmMethod& method) = 0;
+
+  // What its optimizing compiler says of the code that it has made since the last call.
+  virtual std::vector<std::shared_ptr<const CompileReport>> take_reports() { return {}; }
+  // Why no profile can be edited. Empty if they can.
+  virtual std::string profile_trouble() { return "the harness does not know this VM's profiles"; }
+  // Null if it cannot be edited. It must not outlive `method`.
+  virtual std::unique_ptr<Profile> profile_of(const VmMethod& /*method*/,
+                                              const MethodInfo& /*info*/) {
+    return nullptr;
+  }
 
   // The records made since the last call.
   virtual std::vector<DeoptRecord> take_evidence() = 0;

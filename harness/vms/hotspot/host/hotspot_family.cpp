@@ -129,6 +129,16 @@ class HotSpotFamily : public VmFamily {
     return report;
   }
 
+  bool may_steer_compiler(const std::string& option) const override {
+    constexpr std::array kAboutOtherThings = {"GC",         "Heap",   "RAM",  "CodeCache",
+                                              "Compressed", "Print",  "Log",  "Verify",
+                                              "Unlock",     "Ignore", "Trace"};
+    return option.starts_with("-XX:") &&
+           std::ranges::none_of(kAboutOtherThings, [&](const char* word) {
+             return option.find(word) != std::string::npos;
+           });
+  }
+
   std::span<const Suspect> suspects() const override { return kSuspects; }
   std::string lenient_option() const override { return "-XX:+IgnoreUnrecognizedVMOptions"; }
 };

@@ -4,9 +4,11 @@
 #include <atomic>
 
 #include "harness/model/java_version.h"
+#include "harness/vms/hotspot/worker/compiler_logs.h"
 #include "harness/vms/hotspot/worker/compilers.h"
 #include "harness/vms/hotspot/worker/embedding.h"
 #include "harness/vms/hotspot/worker/hotspot_prover.h"
+#include "harness/vms/hotspot/worker/profiles.h"
 #include "harness/vms/hotspot/worker/salt.h"
 #include "harness/vms/hotspot/worker/vm_log.h"
 #include "harness/vms/hotspot/worker/white_box.h"
@@ -60,6 +62,7 @@ class HotSpotVm : public Vm {
       : embedded_(embed_hotspot(start, on_ending)),
         white_box_(open_white_box(embedded_.env)),
         log_(embedded_.options.log, embedded_.options.users_log),
+        compiler_logs_(!embedded_.options.users_log.empty()),
         identity_(identify_hotspot()),
         compilers_(white_box_, system_property("java.vm.name"), identity_.release,
                    start.launch.options),
@@ -70,7 +73,7 @@ class HotSpotVm : public Vm {
                  (compilation == Compilation::kForced || compilation == Compilation::kForcedLoops);
     if (is_forced_ && !lack(Tier::kOptimized)) white_box_.wait_for_c2();
     allow_compiling(false);
-    remove_compiler_logs();
+    compiler_logs_.find();
     if (compilation == Compilation::kNever) watch_heap();
   }
 
@@ -115,7 +118,25 @@ class HotSpotVm : public Vm {
     }
   }
 
-  std::vector<DeoptRecord> take_evidence() override { return log_.take_records(); }
+  std::vector<CompilerLogs::Report> take_reports() override {
+    std::vector<CompilerLogs::Report> reports = compiler_logs_.take_reports();
+    if (!std::exchange(expects_report_, false) || !reports.empty()) return reports;
+    // The VM starts compiler threads as it needs them.
+    compiler_logs_.find();
+    return compiler_logs_.take_reports();
+  }
+  std::string profile_trouble() override { return profiles().trouble(); }
+  std::unique_ptr<Profile> profile_of(const VmMethod& method, const MethodInfo& info) override {
+    return profiles().of(method, info);
+  }
+
+  std::vector<DeoptRecord> take_evidence() override {
+    std::vector<DeoptRecord> records = log_.take_records();
+    for (DeoptRecord& record : records) {
+      if (record.tier != Tier::kBaseline) record.code = compiler_logs_.report_of(record.compile_id);
+    }
+    return records;
+  }
   std::unique_ptr<Prover> new_prover(OwnMethods own) override {
     return new_hotspot_prover(*this, std::move(own));
   }
@@ -147,7 +168,7 @@ class HotSpotVm : public Vm {
   }
 
   void clean_up() override {
-    remove_compiler_logs();
+    compiler_logs_.find();
     log_.deliver();
   }
 
@@ -183,21 +204,16 @@ class HotSpotVm : public Vm {
     allow_compiling(true);
     white_box_.enqueue(method, level, bci);
     allow_compiling(false);
-    if (!std::exchange(has_compiled_, true)) remove_compiler_logs();
+    if (!std::exchange(has_compiled_, true)) compiler_logs_.find();
+    expects_report_ |= level == kC2Level;
   }
 
-  // LogCompilation is what makes the VM record deoptimizations. While nothing compiles, that is
-  // all that it does.
   void allow_compiling(bool allowed) {
-    if (!is_forced_) return;
-    const bool switches_log = !embedded_.options.logs_compilation;
-    if (switches_log && allowed) white_box_.set_boolean_flag("LogCompilation", false);
-    white_box_.set_boolean_flag("UseCompiler", allowed);
-    if (switches_log && !allowed) white_box_.set_boolean_flag("LogCompilation", true);
+    if (is_forced_) white_box_.set_boolean_flag("UseCompiler", allowed);
   }
 
-  void remove_compiler_logs() const {
-    if (embedded_.options.users_log.empty()) unlink_compiler_logs();
+  const Profiles& profiles() {
+    return profiles_ ? *profiles_ : profiles_.emplace(*this, white_box_);
   }
 
   static inline HotSpotVm* instance_ = nullptr;
@@ -205,6 +221,8 @@ class HotSpotVm : public Vm {
   EmbeddedHotSpot embedded_;
   WhiteBox white_box_;
   VmLog log_;
+  CompilerLogs compiler_logs_;
+  std::optional<Profiles> profiles_;
   VmIdentity identity_;
   Compilers compilers_;
   std::optional<int64_t> salt_;
@@ -212,6 +230,7 @@ class HotSpotVm : public Vm {
   std::atomic<bool> has_filled_heap_ = false;
   bool is_forced_ = false;
   bool has_compiled_ = false;
+  bool expects_report_ = false;
 };
 
 }  // namespace

@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "harness/model/deopt_record.h"
+#include "harness/vms/hotspot/worker/log_lines.h"
 
 namespace deoptcheck {
 
-// Picks the deoptimizations out of HotSpot's log (-XX:+LogVMOutput), which is one XML tag a line
-// among plain text. It is no well-formed document while the VM runs, so no XML library reads it.
+// Picks the deoptimizations out of HotSpot's log (-XX:+LogVMOutput).
 class LogParser {
  public:
   // The log may come in pieces of any size. Gives the records that this piece completes.
@@ -20,7 +20,7 @@ class LogParser {
   void parse_line(std::string_view line, std::vector<DeoptRecord>& records);
   std::optional<DeoptRecord> begin_record(std::string_view line) const;
 
-  std::string partial_line_;
+  LogLines lines_;
   std::optional<DeoptRecord> open_;
   // JDK 8 gives only a compile id, which an earlier line explains.
   std::unordered_map<std::string, DeoptRecord> compilations_;

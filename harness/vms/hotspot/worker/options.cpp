@@ -83,11 +83,6 @@ HotSpotOptions hotspot_options(const Start& start, bool is_jdk8) {
   options.log = directory / "vm.log";
   options.users_log = log_wanted_by(launch.options, user_logs);
   if (options.users_log.empty()) options.log = log_in_memory(options.log);
-  const bool is_forced =
-      launch.compilation == Compilation::kForced || launch.compilation == Compilation::kForcedLoops;
-  // JDK 8 names a deoptimized frame by its compile id alone.
-  options.logs_compilation =
-      user_logs || (launch.compilation != Compilation::kNever && (is_jdk8 || !is_forced));
 
   const char* agent_options = std::getenv(kAgentOptionsVariable);
   std::vector<std::string>& words = options.words;
@@ -120,7 +115,8 @@ HotSpotOptions hotspot_options(const Start& start, bool is_jdk8) {
                  {"-XX:CompileCommand=compileonly,deoptcheck.*::*",
                   fmt::format("-XX:CompileCommand=compileonly,*{}::*", kCallerSuffix)});
   }
-  if (options.logs_compilation) words.emplace_back("-XX:+LogCompilation");
+  // It makes the VM record deoptimizations, and its compilers what they did.
+  if (launch.compilation != Compilation::kNever) words.emplace_back("-XX:+LogCompilation");
   if (launch.compilation == Compilation::kForcedLoops)
     words.emplace_back("-XX:Tier0BackedgeNotifyFreqLog=0");
   if (launch.compilation == Compilation::kSharedBaseline)

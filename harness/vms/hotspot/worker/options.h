@@ -9,8 +9,6 @@ struct HotSpotOptions {
   std::vector<std::string> words;
   fs::path log;
   fs::path users_log;  // where -XX:LogFile or -XX:+LogCompilation would have put it
-  // Otherwise the log records deoptimizations only, which is much cheaper.
-  bool logs_compilation = false;
 };
 
 // The user's options, between the harness's defaults and those that the proof depends on.

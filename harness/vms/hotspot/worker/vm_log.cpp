@@ -3,41 +3,24 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
+#include <algorithm>
 #include <cstdio>
-
-#include "harness/worker/vm/java.h"
-#include "support/error.h"
 
 namespace deoptcheck {
 
 VmLog::VmLog(fs::path file, fs::path users_copy)
     : path_(std::move(file)),
       users_copy_(std::move(users_copy)),
-      file_(::open(path_.c_str(), O_RDWR | O_CLOEXEC)),
-      chunk_(65536) {
-  if (!file_) throw VmError(fmt::format("{}: {}", path_.string(), describe_errno(errno)));
-}
+      tail_(path_, !users_copy_.empty()) {}
 
 std::vector<DeoptRecord> VmLog::take_records() {
   const std::lock_guard lock(mutex_);
   std::vector<DeoptRecord> records;
   // The VM writes through this process's C library, and does not flush.
   std::fflush(nullptr);
-  ssize_t count = 0;
-  do {
-    count = ::pread(file_.get(), chunk_.data(), chunk_.size(), offset_);
-    if (count <= 0) break;
-    offset_ += count;
-    for (DeoptRecord& record : parser_.feed({chunk_.data(), static_cast<size_t>(count)})) {
-      records.push_back(std::move(record));
-    }
-  } while (count == static_cast<ssize_t>(chunk_.size()));
-
-  // A long gate logs gigabytes, so what has been read gives its disk space back.
-  if (users_copy_.empty() && offset_ - released_ > static_cast<off_t>(4 * kMiB)) {
-    ::fallocate(file_.get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, offset_);
-    released_ = offset_;
-  }
+  tail_.read_new([&](std::string_view piece) {
+    std::ranges::move(parser_.feed(piece), std::back_inserter(records));
+  });
   return records;
 }
 
@@ -50,16 +33,6 @@ void VmLog::deliver() const {
   ::flock(to.get(), LOCK_EX);
   for (std::string bytes; read_some(from.get(), bytes) && write_all(to.get(), bytes);)
     bytes.clear();
-}
-
-void unlink_compiler_logs() {
-  const std::string ending = fmt::format("_pid{}.log", ::getpid());
-  std::error_code ignored;
-  for (const fs::directory_entry& descriptor : fs::directory_iterator("/proc/self/fd", ignored)) {
-    const fs::path file = fs::read_symlink(descriptor, ignored);
-    const std::string name = file.filename().string();
-    if (name.starts_with("hs_c") && name.ends_with(ending)) fs::remove(file, ignored);
-  }
 }
 
 }  // namespace deoptcheck

@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "harness/vms/hotspot/worker/log_parser.h"
-#include "support/files.h"
+#include "harness/vms/hotspot/worker/log_tail.h"
 
 namespace deoptcheck {
 
@@ -20,14 +20,8 @@ class VmLog {
   std::mutex mutex_;
   fs::path path_;
   fs::path users_copy_;
-  Fd file_;
+  LogTail tail_;
   LogParser parser_;
-  std::vector<char> chunk_;
-  off_t offset_ = 0;
-  off_t released_ = 0;
 };
-
-// Compiler threads keep logs in /tmp, which HotSpot removes only when it exits in good order.
-void unlink_compiler_logs();
 
 }  // namespace deoptcheck

@@ -53,6 +53,18 @@ bool WhiteBox::mark_profiled(const VmMethod& method) {
   }
 }
 
+uint64_t* WhiteBox::profile_of(const VmMethod& method) {
+  try {
+    const jlong address =
+        call("getMethodData", "(Ljava/lang/reflect/Executable;)J", {{.l = method.reflected.get()}})
+            .j;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): Java has no other way to give an address
+    return sizeof(void*) == sizeof(uint64_t) ? reinterpret_cast<uint64_t*>(address) : nullptr;
+  } catch (const VmError&) {
+    return nullptr;
+  }
+}
+
 bool WhiteBox::is_frame_deoptimized(int depth) {
   try {
     return call("isFrameDeoptimized", "(I)Z", {{.i = depth + 1}}).z == JNI_TRUE;
@@ -107,6 +119,8 @@ jvalue WhiteBox::call(const char* name, const char* descriptor,
         return {.z = current_env()->CallBooleanMethodA(instance_.get(), id, args.begin())};
       case 'I':
         return {.i = current_env()->CallIntMethodA(instance_.get(), id, args.begin())};
+      case 'J':
+        return {.j = current_env()->CallLongMethodA(instance_.get(), id, args.begin())};
       default:
         return {.l = current_env()->CallObjectMethodA(instance_.get(), id, args.begin())};
     }

@@ -25,6 +25,8 @@ class WhiteBox {
   void set_inlining(const VmMethod& method, Inlining inlining);
   // False if this VM cannot.
   bool mark_profiled(const VmMethod& method);
+  // Its MethodData. Null if it has none, or if this VM cannot tell.
+  uint64_t* profile_of(const VmMethod& method);
 
   // Whether the frame will be interpreted once a call returns to it. 0 is the caller's innermost.
   bool is_frame_deoptimized(int depth);

@@ -3,7 +3,7 @@
 namespace deoptcheck {
 namespace {
 
-// Of all that a case can be given, only arrays can change.
+// Of all that a case can be given, only arrays and its own objects can change.
 class ArgumentsObserver : public Observer {
  public:
   explicit ArgumentsObserver(Scene& scene) : scene_(scene) {}
@@ -13,7 +13,7 @@ class ArgumentsObserver : public Observer {
     if (!is_new || scene_.body.is_program) return;
     const std::vector<Value>& arguments = scene_.body.arguments.at(call.arguments);
     for (size_t i = 0; i < arguments.size(); ++i) {
-      if (arguments[i].type.starts_with('['))
+      if (!arguments[i].elements.empty())
         given->second[i] = scene_.portraits.of(env, call.values[i].l);
     }
   }

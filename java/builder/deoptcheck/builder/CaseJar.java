@@ -17,8 +17,10 @@ import deoptcheck.builder.instrument.CallerClass;
 import deoptcheck.builder.instrument.CaseTraits;
 import deoptcheck.builder.instrument.CodeLayout;
 import deoptcheck.builder.instrument.EntryPoints;
+import deoptcheck.builder.instrument.Freedom;
 import deoptcheck.builder.instrument.Instructions;
 import deoptcheck.builder.instrument.RepeatableVariant;
+import deoptcheck.builder.instrument.SampledVariant;
 import deoptcheck.builder.instrument.SweepVariant;
 import deoptcheck.builder.instrument.Traits;
 import java.io.IOException;
@@ -37,7 +39,7 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.ModuleNode;
 import org.objectweb.asm.tree.ModuleProvideNode;
 
-/** Makes a case's jar, with its classes as they are and in two variants, and describes it. */
+/** Makes a case's jar, with its classes as they are and in variants, and describes it. */
 final class CaseJar {
   private final Job job;
   private final Map<String, byte[]> classes;
@@ -49,6 +51,8 @@ final class CaseJar {
 
   private final Sources sources;
   private final EntryPoints entry;
+  private final CallGraph graph;
+  private final Freedom freedom;
   private final Map<String, byte[]> files = new LinkedHashMap<>();
   private final Manifest manifest = new Manifest();
 
@@ -79,6 +83,8 @@ final class CaseJar {
     classes.forEach((name, bytes) -> parsed.put(name, ClassFiles.parse(bytes)));
     boolean fromJar = job.entryClass.isEmpty() && libraries.mainClass != null;
     entry = new EntryPoints(job, fromJar ? libraries.mainClass : job.entryClass, parsed, own);
+    graph = new CallGraph(parsed);
+    freedom = new Freedom(graph, parsed, own);
   }
 
   /** ART loads no class files, so the dex files hold the libraries too. */
@@ -134,7 +140,6 @@ final class CaseJar {
     manifest.mainHolder = entry.holder.name.replace('/', '.');
     byte[] caller = CallerClass.generate(entry.type, entry.methods, job.program);
     files.put(CallerClass.nameFor(entry.type) + ".class", caller);
-    CallGraph graph = new CallGraph(parsed);
     for (MethodNode method : entry.methods) {
       Manifest.Entry described = new Manifest.Entry();
       described.name = method.name;
@@ -160,11 +165,18 @@ final class CaseJar {
     files.put(SweepVariant.FOLDER + name + ".hooks", sweep.hookTable());
 
     Map<String, CodeLayout> layouts = CodeLayout.of(original);
+    Map<String, Integer> sampled = new TreeMap<>();
     for (MethodNode method : type.methods) {
       String key = method.name + method.desc;
       if (sweep.methods.containsKey(key)) {
+        if (freedom.of(method) != Freedom.Level.NONE && !entry.methods.contains(method)) {
+          sampled.put(key, manifest.methods.size());
+        }
         manifest.methods.add(describe(type, method, layouts.get(key), sweep.methods.get(key)));
       }
+    }
+    if (job.program && job.dexer.isEmpty() && !sampled.isEmpty()) {
+      files.put(SampledVariant.FOLDER + name + ".class", SampledVariant.of(repeatable, sampled));
     }
   }
 
@@ -183,6 +195,13 @@ final class CaseJar {
     Instructions code = new Instructions(method);
     info.lines = code.lines;
     info.loopHeads = code.loopHeads;
+    info.opcodes = code.opcodes();
+    info.targets = code.targets;
+    info.isStatic = (method.access & Opcodes.ACC_STATIC) != 0;
+    info.freedom = freedom.of(method).ordinal();
+    if (!info.inLibrary) {
+      info.constants = code.constants();
+    }
     IntStream.range(0, sites.count).filter(i -> !sites.hooked.get(i)).forEach(info.unhooked::add);
     return info;
   }

@@ -12,6 +12,9 @@ public final class Hooks {
 
   private static boolean reportsEachVisit;
 
+  /** During a census: 0 for no limit. Once it has come down to 1, each hook throws. */
+  private static int stepsLeft;
+
   private Hooks() {}
 
   /** Never inlined, so to a compiler each site is one opaque call that no object escapes to. */
@@ -20,6 +23,10 @@ public final class Hooks {
     if (site == armedSite) {
       visitArmedSite();
     } else if (census != null) {
+      if (stepsLeft > 0 && --stepsLeft == 0) {
+        stepsLeft = 1;
+        throw new Error("the call takes too long");
+      }
       boolean isDue = census[site] != Integer.MAX_VALUE && ++census[site] == 0;
       if (isDue || reportsEachVisit) {
         reportVisit(site, isDue);

@@ -4,6 +4,7 @@ package deoptcheck.driver;
 final class OtherThreads {
   private static final int MAX_THREADS = 4096;
   private static final int PATIENCE_MILLIS = 500;
+  private static final int TRIES_WITH_A_FULL_HEAP = 10;
 
   private OtherThreads() {}
 
@@ -18,7 +19,21 @@ final class OtherThreads {
   }
 
   /** Waits for all but daemons. False if they in turn wait for the end of this thread. */
-  static boolean join() {
+  static boolean join() throws InterruptedException {
+    for (int tries = 1; ; tries++) {
+      try {
+        return joinAll();
+      } catch (OutOfMemoryError full) {
+        if (tries == TRIES_WITH_A_FULL_HEAP) {
+          throw full;
+        }
+        // What the program has left may be waiting for its finalizers.
+        Thread.sleep(PATIENCE_MILLIS);
+      }
+    }
+  }
+
+  private static boolean joinAll() {
     for (Thread other = oneToWaitFor(); other != null; other = oneToWaitFor()) {
       // Asked twice, since threads that join each other may be on their way to ending.
       if (!ends(other) && allJoin() && !ends(other) && allJoin()) {

@@ -29,6 +29,8 @@ public abstract class WhiteBoxNatives {
 
   native void markMethodProfiled(Executable method);
 
+  native long getMethodData0(Executable method);
+
   native boolean isFrameDeoptimized(int depth);
 
   native Boolean getBooleanVMFlag(String name);

@@ -34,6 +34,11 @@ public final class Manifest {
     public List<Integer> lines;
     public Collection<Integer> loopHeads;
     public List<Integer> unhooked = new ArrayList<>();
+    public List<Integer> opcodes;
+    public Collection<Integer> targets;
+    public boolean isStatic;
+    public int freedom;
+    public Collection<Long> constants = new ArrayList<>();
   }
 
   /** What one of ART's tests needs besides a VM. */

@@ -7,9 +7,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.IntInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -22,6 +26,9 @@ public final class Instructions {
 
   /** The targets of backward jumps. */
   public final SortedSet<Integer> loopHeads = new TreeSet<>();
+
+  /** Where paths meet or part: the targets of all jumps, and the handlers. */
+  public final SortedSet<Integer> targets = new TreeSet<>();
 
   private final Map<LabelNode, Integer> labels = new IdentityHashMap<>();
 
@@ -38,6 +45,33 @@ public final class Instructions {
         targetsOf(node).stream().map(labels::get).filter(Objects::nonNull).forEach(loopHeads::add);
       }
     }
+    all.forEach(node -> targetsOf(node).forEach(label -> targets.add(indexOf(label))));
+    method.tryCatchBlocks.forEach(block -> targets.add(indexOf(block.handler)));
+  }
+
+  public List<Integer> opcodes() {
+    return all.stream().map(AbstractInsnNode::getOpcode).collect(Collectors.toList());
+  }
+
+  /** The whole numbers that the code names, other than -1 to 5. */
+  public SortedSet<Long> constants() {
+    SortedSet<Long> found = new TreeSet<>();
+    for (AbstractInsnNode node : all) {
+      if (node instanceof IntInsnNode && node.getOpcode() != Opcodes.NEWARRAY) {
+        found.add((long) ((IntInsnNode) node).operand);
+      } else if (node instanceof LookupSwitchInsnNode) {
+        ((LookupSwitchInsnNode) node).keys.forEach(key -> found.add((long) key));
+      } else if (node instanceof TableSwitchInsnNode) {
+        found.add((long) ((TableSwitchInsnNode) node).min);
+        found.add((long) ((TableSwitchInsnNode) node).max);
+      } else if (node instanceof LdcInsnNode) {
+        Object constant = ((LdcInsnNode) node).cst;
+        if (constant instanceof Integer || constant instanceof Long) {
+          found.add(((Number) constant).longValue());
+        }
+      }
+    }
+    return found;
   }
 
   int indexOf(LabelNode label) {
