@@ -148,6 +148,8 @@ TEST_F(Proof, TheBuiltInCasesAreGreen) {
   EXPECT_EQ(summary["partlyCompared"], 0);
   EXPECT_GT(reached, 5000);
   EXPECT_GE(proven, reached * 9 / 10);
+  EXPECT_GE(summary["trapsTaken"], 3000);
+  EXPECT_GE(summary["trapsTaken"].get<int>() * 10, summary["trapsPlanted"].get<int>() * 6);
 }
 
 }  // namespace

@@ -9,6 +9,7 @@ public class LazyInitializer {
   }
 
   public static int run(int seed) {
+    // The case warms up so little that the compiler keeps both sides of the test.
     return shared * 100000 + (seed < 0 ? Lazy.value : seed) * 10 + seed;
   }
 }

@@ -11,6 +11,7 @@ public class UnloadedClass {
   }
 
   public static long run(int seed) {
+    // The case warms up so little that the compiler keeps both sides of the test.
     return seed * 0x100000001L - (seed < 0 ? new Rare(seed * 7L).value : seed);
   }
 }
