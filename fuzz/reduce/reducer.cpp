@@ -7,6 +7,7 @@
 #include <set>
 
 #include "fuzz/reduce/passes.h"
+#include "fuzz/reduce/plain_trap.h"
 #include "fuzz/reduce/signature.h"
 #include "fuzz/source/words.h"
 #include "support/error.h"
@@ -22,6 +23,8 @@ constexpr int kTriesOfTimedFailure = 3;
 constexpr double kLeastCandidateSeconds = 2;
 constexpr double kCandidateSlack = 3;
 constexpr size_t kMostPinnedPlaces = 12;
+// The first, and one that comes after a peeled round of a loop.
+constexpr std::array kPlainVisits = {1, 4};
 
 struct Failure {
   RunResult result;
@@ -60,15 +63,18 @@ CaseFiles isolated(CaseFiles files, const Failure& failure) {
   Description& description = files.description;
   if (description.contains("checks")) {
     Description check = description["checks"][failure.check];
+
     check.erase("tiers");
     check.erase("triggers");
     description["checks"] = Description::array({check});
   } else {
     description["main"] = failure.prepared->built.manifest.entry_class;
   }
+
   set_run(files, *failure.result.tier, *failure.result.trigger);
   for (const std::string& option : failure.vm.options) description["vmOptions"].push_back(option);
   files.forget_expectations();
+  files.forget_mechanisms();
   return files;
 }
 
@@ -143,6 +149,7 @@ class Shrinker {
       task_.report(fmt::format("{} lines after {} tries", candidate.lines(), tries()));
     }
     latest_ = std::move(failure->result);
+    latest_case_ = failure->prepared;
     history_.push_back(candidate);
     best().write(task_.out);
     return true;
@@ -180,6 +187,7 @@ class Shrinker {
     if (latest_.trigger == Trigger::kInside) return;
 
     const Outline outline = outliner_.outline(best());
+    if (latest_.trigger == Trigger::kSpeculate && make_trap_plain(outline)) return;
     Change unmarked;
     std::vector<const Node*> places;
     for (const Node& node : outline.nodes) {
@@ -191,15 +199,42 @@ class Shrinker {
         places.push_back(&node);
       }
     }
-    std::ranges::stable_sort(places, {}, [&](const Node* n) { return distance(outline, *n); });
-    places.resize(std::min(places.size(), kMostPinnedPlaces));
-    for (const Node* place : places) {
+    for (const Node* place : nearest(outline, places)) {
       Change change = unmarked;
       change.push_back(replacement(*place, "deoptcheck.Deopt.here(); " + outline.text(*place)));
       CaseFiles pinned = edited(outline.files, change);
       set_run(pinned, *latest_.tier, Trigger::kInside);
       if (attempt(pinned)) return;
     }
+  }
+
+  bool make_trap_plain(const Outline& outline) {
+    if (!latest_case_) return false;
+    const std::shared_ptr<const PreparedCase> prepared = latest_case_;
+    const RunResult failure = latest_;
+    const ForcedTrap trap{outline, *prepared, failure};
+    if (!failure.other_call.empty()) {
+      return std::ranges::any_of(with_plain_call(trap),
+                                 [&](const CaseFiles& one) { return attempt(one); });
+    }
+    if (!failure.wrong_after) return false;
+    std::vector<const Node*> places;
+    for (const Node& node : outline.nodes) {
+      if (node.role == Role::kStatement || node.role == Role::kBody) places.push_back(&node);
+    }
+    for (const int visit : kPlainVisits) {
+      for (const Node* place : nearest(outline, places)) {
+        const std::optional<CaseFiles> candidate = with_plain_branch(trap, *place, visit);
+        if (candidate && attempt(*candidate)) return true;
+      }
+    }
+    return false;
+  }
+
+  std::vector<const Node*> nearest(const Outline& outline, std::vector<const Node*> places) const {
+    std::ranges::stable_sort(places, {}, [&](const Node* n) { return distance(outline, *n); });
+    places.resize(std::min(places.size(), kMostPinnedPlaces));
+    return places;
   }
 
   // In lines, from where the failure says that it was deoptimized.
@@ -216,6 +251,7 @@ class Shrinker {
   ReducerClock::time_point deadline_;
   std::string symptom_;
   RunResult latest_;
+  std::shared_ptr<const PreparedCase> latest_case_;
   Scratch scratch_;
   Workbench bench_;
   Outliner outliner_;

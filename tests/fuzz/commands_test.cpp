@@ -148,6 +148,20 @@ TEST(ReduceCommand, KeepsOnlyWhatTheFailureNeeds) {
   EXPECT_EQ(run_in(sandbox, {"run", sandbox / "out"}).status.code, 1);
 }
 
+TEST(ReduceCommand, TurnsAForcedTrapIntoAPlainWarmUpAndCall) {
+  const test::Sandbox sandbox;
+  const fs::path latent = test::layout().builtin_cases() / "open-bugs/copy-behind-common-branch";
+  const CommandOutput output =
+      run_in(sandbox, {"reduce", latent, "--tier=optimized", "--trigger=speculate", "--time=20",
+                       "--jtreg", "--out", sandbox / "out"});
+  if (output.text.find("nothing to reduce") != std::string::npos)
+    GTEST_SKIP() << "this JDK lacks the bug";
+  ASSERT_TRUE(output.status.ok()) << output.text;
+  EXPECT_THAT(output.text, HasSubstr("provoke(1)  optimized, trap"));
+  EXPECT_THAT(output.text, HasSubstr("the jtreg test fails on this VM"));
+  EXPECT_THAT(sandbox.read("out/src/Ledger.java"), Not(HasSubstr("Deopt")));
+}
+
 TEST(ReduceCommand, RefusesAGreenCaseAndAnOutThatIsInUse) {
   const test::Sandbox sandbox;
   const std::vector<std::string> arguments = {
