@@ -122,6 +122,27 @@ TEST_F(Speculate, CallsAProgramsHotMethodsWithOtherArgumentsAndObjects) {
   EXPECT_EQ(gate.status, 0) << gate.text;
 }
 
+TEST_F(Speculate, FindsTheEndOfATableThatMainHasMade) {
+  add_main(R"(
+    static byte[] table;
+    static void put(int at) {
+      table[at] = 1;
+      table[at + 1] = 2;
+    }
+    public static void main(String[] args) {
+      table = new byte[777];
+      for (int i = 0; i < 3000; i++) put(i & 63);
+      System.out.println(table[64]);
+    })");
+  const json result = speculate({"--vm-option=-XX:-RangeCheckElimination"});
+  EXPECT_EQ(gate.status, 0) << gate.text;
+  std::set<int> lines;
+  for (const json& deopt : result["deopts"]) {
+    if (deopt.value("reason", "") == "range_check") lines.insert(deopt["line"].get<int>());
+  }
+  EXPECT_THAT(lines, ::testing::ElementsAre(5, 6));
+}
+
 TEST_F(Speculate, GivesNoOtherArgumentsToAMethodThatMayReachOutsideTheVm) {
   add_main(fmt::format(R"(
     static void touch(int n) {{ new java.io.File("{}", "made" + n).mkdir(); }}

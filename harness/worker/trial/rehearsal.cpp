@@ -43,6 +43,7 @@ void rehearse(Trial& trial, const Rehearsal& rehearsal) {
   }
   trial.load(Variant::kRepeatable);
   if (rehearsal.other_call) {
+    trial.call(Phase::kInterpreted);
     for (int arguments = 0; arguments <= trial.body().warmup_count(); ++arguments)
       trial.call(Phase::kInterpreted, arguments);
     trial.observation().outcomes = {trial.call(*rehearsal.other_call, Phase::kInterpreted)};

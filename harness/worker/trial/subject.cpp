@@ -53,10 +53,13 @@ SeenOutcome Subject::call(int arguments, bool may_be_quiet,
                           const std::function<void()>& on_return) {
   SeenOutcome seen = call(caller_, arguments, may_be_quiet, on_return);
   seen.occasion = {arguments, called_with_.insert(arguments).second};
+
   return seen;
 }
 
 SeenOutcome Subject::call(const OtherCall& other) {
+  // A program often sets its fields up in main.
+  if (others_.empty() && caller_.scene.body.is_program) surroundings_.keep_statics_as_they_are();
   OtherCallee& found = find_other(other.method);
   found.body.arguments.push_back(other.arguments);
   return call(*found.callee, found.body.warmup_count(), false, [] {});

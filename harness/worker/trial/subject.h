@@ -17,7 +17,8 @@ class Subject {
   // `on_return` comes as soon as the body has ended, before any Java code of the harness runs.
   // Throws CaseUnsupported.
   SeenOutcome call(int arguments, bool may_be_quiet, const std::function<void()>& on_return);
-  // The body has been called before, and so has that method.
+  // The body has been called twice, since the first call's state is put back, and is not called
+  // again.
   SeenOutcome call(const OtherCall& other);
 
  private:
@@ -49,6 +50,7 @@ class Subject {
   Callee caller_;
   std::map<std::string, OtherCallee> others_;
   std::set<int> called_with_;
+
   bool was_quiet_ = false;
 };
 

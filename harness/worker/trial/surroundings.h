@@ -42,6 +42,7 @@ class Surroundings {
   int statics_version() const;
   jobjectArray classes_with_statics() const;
   void restore_statics() const;
+  void keep_statics_as_they_are() const { statics_.call("saveAgain"); }
 
  private:
   Capture& out_;

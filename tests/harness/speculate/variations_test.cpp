@@ -39,6 +39,22 @@ TEST(Variations, StaySmallWhereTheyMaySizeAnAllocation) {
   EXPECT_EQ(std::ranges::max(all), 25);
 }
 
+TEST(Variations, FindBothEdgesOfTheUsualPathByHalving) {
+  Random random(5);
+  for (int i = 0; i < 100; ++i) {
+    const int64_t least = -static_cast<int64_t>(random.next() >> (2 + random.below(60)));
+    const auto most = static_cast<int64_t>(random.next() >> (2 + random.below(60)));
+    const auto is_usual = [&](const Arguments& one) {
+      return one[0].bits >= least && one[0].bits <= most;
+    };
+    std::vector<int64_t> edges;
+    for (const Variation& one : edges_of({{"J", 0}}, method_with("(J)V", Freedom::kAny), is_usual))
+      edges.push_back(one.arguments[0].bits);
+    ASSERT_THAT(edges, ::testing::ElementsAre(least, least - 1, most, most + 1));
+    ASSERT_TRUE(edges_of({{"J", 0}}, method_with("(J)V", Freedom::kNear), is_usual).empty());
+  }
+}
+
 TEST(Variations, ChangeOneArgumentWithinItsTypeAndNeverTheReceiverToNull) {
   const MethodInfo method = method_with("(BCZ[JLjava/lang/String;)V", Freedom::kAny, false);
   for (uint64_t seed = 0; seed < 100; ++seed) {

@@ -1,108 +1,11 @@
-#include <numeric>
-
 #include "harness/model/java_source.h"
 #include "harness/worker/trial/own_objects.h"
-#include "harness/worker/triggers/speculate/samples.h"
 #include "harness/worker/triggers/speculate/ways.h"
 #include "harness/worker/vm/portrait.h"
 #include "support/text.h"
 
 namespace deoptcheck {
 namespace {
-
-// In visits of sites. A call may take so many times as long as those that were seen, and a little.
-constexpr int32_t kMostStepsOfASample = 1'000'000;
-constexpr int64_t kStepFactor = 2;
-constexpr int64_t kSpareSteps = 3000;
-constexpr size_t kSamplesToWalk = 4;
-
-// One call in the interpreter: how it ended, and by which instructions.
-struct Walk {
-  Outcome outcome;
-  std::vector<int> sites;
-  int64_t steps = 0;
-
-  auto path() const { return std::pair(sites, outcome[Channel::kException]); }
-};
-
-// Asks the interpreter about other calls. The sweep's hooks count their steps, and end long ones.
-class Scout {
- public:
-  explicit Scout(Speculator& speculator) : speculator_(speculator), trial_(speculator.trial()) {
-    trial_.driver().set_hook_compiled(true);
-    trial_.load(Variant::kSweep);
-    for (int arguments = 0; arguments <= trial_.body().warmup_count(); ++arguments)
-      trial_.call_first(arguments);
-    for (const auto& [info, id] : trial_.classes().initialized_methods()) {
-      if (const auto method = compilable_method(current_env(), id))
-        trial_.vm().discard_code(*method);
-    }
-  }
-  ~Scout() { trial_.driver().set_hook_compiled(false); }
-  Scout(const Scout&) = delete;
-  Scout& operator=(const Scout&) = delete;
-
-  // A new path costs a compilation, so of the values that lead along one, the nearest and the
-  // farthest are kept.
-  void explore(const Samples& samples, std::vector<AnsweredCall>& found) {
-    const std::string name = samples.method->full_name();
-    std::set<std::pair<std::vector<int>, std::string>> known_paths;
-    std::set<int64_t> constants;
-    int64_t steps = 0;
-    for (size_t i = 0; i < std::min(samples.seen.size(), kSamplesToWalk); ++i) {
-      const std::optional<Walk> seen = walk({name, samples.seen[i]}, kMostStepsOfASample);
-      if (!seen) return speculator_.ledger().miss(*samples.method, SiteMiss::kOutOfTime);
-      known_paths.insert(seen->path());
-      steps = std::max(steps, seen->steps);
-      for (const int site : seen->sites) {
-        const std::vector<int64_t>& named = trial_.index().method_of_site(site).constants;
-        constants.insert(named.begin(), named.end());
-      }
-    }
-    const auto limit = static_cast<int32_t>(kStepFactor * steps + kSpareSteps);
-    std::map<std::pair<size_t, std::pair<std::vector<int>, std::string>>, std::vector<size_t>> kept;
-    for (Variation& variation :
-         variations_of(samples.seen, *samples.method,
-                       std::vector(constants.begin(), constants.end()), trial_.random())) {
-      if (speculator_.is_out_of_time())
-        return speculator_.ledger().miss(*samples.method, SiteMiss::kOutOfTime);
-      OtherCall call{name, std::move(variation.arguments)};
-      std::optional<Walk> first = walk(call, limit);
-      const std::optional<Walk> second = first ? walk(call, limit) : std::nullopt;
-      if (!second || second->outcome != first->outcome) continue;
-      std::vector<size_t>& alike = kept[{variation.changed, first->path()}];
-      const bool replaces = alike.size() == 2 && !known_paths.contains(first->path());
-      if (!replaces) alike.push_back(found.size());
-      (replaces ? found[alike.back()] : found.emplace_back()) = {std::move(call),
-                                                                 std::move(first->outcome)};
-    }
-  }
-
- private:
-  // Nothing if it takes too long, or meets a limit of the VM's, which compiled code need not meet.
-  std::optional<Walk> walk(const OtherCall& call, int32_t most_steps) {
-    Driver& driver = trial_.driver();
-    driver.begin_census(trial_.index().manifest().site_count);
-    driver.limit_steps(most_steps);
-    SeenOutcome seen = trial_.call(call, Phase::kInterpreted);
-    const bool was_stopped = driver.has_run_out_of_steps();
-    const std::vector<jint> visits = driver.end_census();
-    const std::string& thrown = seen.outcome[Channel::kException];
-    if (was_stopped || seen.is_linkage_error || thrown == "java.lang.OutOfMemoryError" ||
-        thrown == "java.lang.StackOverflowError") {
-      return std::nullopt;
-    }
-    Walk done{
-        std::move(seen.outcome), {}, std::accumulate(visits.begin(), visits.end(), int64_t{0})};
-    for (int site = kCallerSite + 1; site < std::ssize(visits); ++site) {
-      if (visits[site] > 0) done.sites.push_back(site);
-    }
-    return done;
-  }
-
-  Speculator& speculator_;
-  Trial& trial_;
-};
 
 bool has_own_objects(const Value& value) {
   const bool is_object = value.type.starts_with('L') && value.type != kStringType;
@@ -147,23 +50,6 @@ bool make_call(Speculator& speculator, const AnsweredCall& answered) {
 }
 
 }  // namespace
-
-std::vector<AnsweredCall> find_other_calls(Speculator& speculator, double share) {
-  Trial& trial = speculator.trial();
-  if (trial.experiment().unsteady_methods.size() >= kMostUnsteadyMethods) return {};
-  std::vector<Samples> hot = take_samples(trial);
-  std::erase_if(hot, [&](const Samples& samples) {
-    return samples.seen.front().empty() ||
-           (trial.tier() == Tier::kOsr && samples.method->loop_heads.empty()) ||
-           std::ranges::count(trial.experiment().unsteady_methods, samples.method->full_name()) > 0;
-  });
-  std::vector<AnsweredCall> found;
-  if (hot.empty()) return found;
-  Scout scout(speculator);
-  speculator.allow(share);
-  for (const Samples& samples : hot) scout.explore(samples, found);
-  return found;
-}
 
 void make_other_calls(Speculator& speculator, UntouchedBody& body,
                       const std::vector<AnsweredCall>& calls) {

@@ -4,8 +4,7 @@
 
 namespace deoptcheck {
 
-UntouchedBody::UntouchedBody(Speculator& speculator)
-    : speculator_(speculator), trial_(speculator.trial()) {
+UntouchedBody::UntouchedBody(Speculator& speculator) : trial_(speculator.trial()) {
   load();
   for (const OwnDeopt& trap : compiled_->early_traps()) {
     if (trap.deopt.reason == kConstraint) continue;

@@ -24,7 +24,6 @@ class UntouchedBody {
  private:
   void load();
 
-  Speculator& speculator_;
   Trial& trial_;
   Survey survey_;
   std::optional<CompiledBody> compiled_;

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 namespace deoptcheck {
 namespace {
@@ -160,6 +161,31 @@ std::vector<Variation> variations_of(const std::vector<Arguments>& seen, const M
     }
   }
   return all;
+}
+
+std::vector<Variation> edges_of(const Arguments& seen, const MethodInfo& method,
+                                const std::function<bool(const Arguments&)>& is_usual) {
+  std::vector<Variation> edges;
+  for (size_t changed = 0; changed < seen.size() && method.freedom == Freedom::kAny; ++changed) {
+    const std::string& type = seen[changed].type;
+    if (type != "I" && type != "J") continue;
+    const auto with = [&](int64_t bits) {
+      Arguments arguments = seen;
+      arguments[changed].bits = bits;
+      return arguments;
+    };
+    const auto [lowest, highest] = range_of(type.front());
+    for (int64_t outside : {lowest, highest}) {
+      int64_t inside = seen[changed].bits;
+      if (inside == outside || is_usual(with(outside))) continue;
+      for (int64_t middle = std::midpoint(inside, outside); middle != inside;
+           middle = std::midpoint(inside, outside)) {
+        (is_usual(with(middle)) ? inside : outside) = middle;
+      }
+      edges.insert(edges.end(), {{changed, with(inside)}, {changed, with(outside)}});
+    }
+  }
+  return edges;
 }
 
 }  // namespace deoptcheck

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "harness/model/manifest.h"
@@ -20,5 +21,10 @@ struct Variation {
 // the bounds of its type. `seen` is not empty.
 std::vector<Variation> variations_of(const std::vector<Arguments>& seen, const MethodInfo& method,
                                      std::span<const int64_t> constants, Random& random);
+
+// For each int or long parameter, upwards and downwards: the last value that is still usual, and
+// the first that is not. A bound that only the data knows, such as a table's length, is found so.
+std::vector<Variation> edges_of(const Arguments& seen, const MethodInfo& method,
+                                const std::function<bool(const Arguments&)>& is_usual);
 
 }  // namespace deoptcheck

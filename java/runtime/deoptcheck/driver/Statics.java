@@ -61,6 +61,15 @@ public final class Statics {
     version = SLOTS.isEmpty() ? 0 : CLASSES.size();
   }
 
+  /** From now on, the state to put back is the present one. */
+  static synchronized void saveAgain() throws IllegalAccessException {
+    List<Class<?>> classes = new ArrayList<>(CLASSES);
+    forget();
+    for (Class<?> type : classes) {
+      save(type);
+    }
+  }
+
   static synchronized Class<?>[] savedClasses() {
     return CLASSES.toArray(new Class<?>[0]);
   }
