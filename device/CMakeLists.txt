@@ -44,7 +44,7 @@ endfunction()
 device_part(support support/*.cpp)
 device_part(formats profile/trace/*.cpp profile/export/*.cpp profile/hprof/*.cpp)
 device_part(model results/model/result.cpp harness/model/*.cpp harness/vms/*/common/*.cpp)
-device_part(in_vm harness/worker/*/*.cpp harness/worker/trial/observers/*.cpp
+device_part(in_vm harness/worker/*/*.cpp harness/worker/*/*/*.cpp
             harness/vms/*/worker/*.cpp harness/vms/worker_families.cpp)
 
 file(GLOB_RECURSE shim_sources CONFIGURE_DEPENDS ${root}/jni/*.cpp)

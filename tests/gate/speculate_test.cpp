@@ -106,6 +106,17 @@ TEST_F(Speculate, ABudgetBoundsEachWayAndSaysWhatItLeftOut) {
   EXPECT_THAT(gate.text, HasSubstr("left out by the budget"));
 }
 
+TEST_F(Speculate, ABudgetThatPicksOnlyDeadCodeStillProvesTheBody) {
+  std::string dead;
+  for (int i = 0; i < 60; ++i) dead += "count += Math.abs(count);";
+  add_case("a",
+           "static int count; static void g() { Integer.parseInt(\"\"); " + dead +
+               "} static int h() { try { g(); } catch (NumberFormatException e) {} return 1; }",
+           R"("checks": [{"method": "h"}])");
+  const json result = speculate({"--budget", "1"});
+  EXPECT_THAT(forced_in(result), Contains("A.h branch unstable_if")) << gate.text;
+}
+
 TEST_F(Speculate, CallsAProgramsHotMethodsWithOtherArgumentsAndObjects) {
   add_main(R"(
     static final class Cell { int[] values = {1, 2}; int index; int get() { return values[index]; } }

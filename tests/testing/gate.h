@@ -11,7 +11,7 @@
 
 namespace deoptcheck::test {
 
-struct GateOutput {
+struct GateOutput {  // NOLINT(bugprone-exception-escape): moving JSON does not throw
   int status = -1;
   std::string text;
   nlohmann::json report;

@@ -22,6 +22,7 @@ constexpr int kHotMethodBytes = 325;
 constexpr int kSmallBodyBytes = 2000;
 
 constexpr int kSettlingRounds = 6;
+constexpr int kLooksUntilLoops = 10;
 
 }  // namespace
 
@@ -197,26 +198,27 @@ void CompiledBody::hurry(const Code& code, const std::function<void()>& call) {
     if (!member.is_compiled && !may_hold(member, *code.method))
       member.is_compiled = vm_.compile(member.method, plain);
   }
-  Member& root = member_for(code);
+  const VmMethod& root = member_for(code).method;
   int looks_since_trap = 0;
+  const auto look = [&](SideThread& /*self*/) {
+    if (looks_since_trap == 0 && vm_.is_compiled(root, tier_)) return;
+    if (++looks_since_trap == 1) vm_.compile(root, plain);
+    // The time now goes to a frame that was running at the trap, or to a caller.
+    if (looks_since_trap == kLooksUntilLoops) compile_loops_around(code);
+  };
   const SideThread compiler({.longest_pause_seconds = 1e-3, .growth = 1.1}, 0,
-                            SideThread::kWithoutEnd, [&](SideThread& /*self*/) {
-                              if (looks_since_trap == 0 && vm_.is_compiled(root.method, tier_))
-                                return;
-                              constexpr int kLooksUntilLoops = 10;
-                              if (++looks_since_trap == 1) vm_.compile(root.method, plain);
-                              if (looks_since_trap != kLooksUntilLoops) return;
-                              // The time goes to a frame that was running then, or to a caller.
-                              for (Member& member : members_) {
-                                if (!may_hold(member, *code.method)) continue;
-                                member.is_compiled = true;
-                                if (!vm_.lack(Tier::kOsr))
-                                  compile_at(vm_, member.method, *member.info, Tier::kOsr,
-                                             trial_.classes().variant());
-                                vm_.compile(member.method, plain);
-                              }
-                            });
+                            SideThread::kWithoutEnd, look);
   call();
+}
+
+void CompiledBody::compile_loops_around(const Code& code) {
+  for (Member& member : members_) {
+    if (!may_hold(member, *code.method)) continue;
+    member.is_compiled = true;
+    if (!vm_.lack(Tier::kOsr))
+      compile_at(vm_, member.method, *member.info, Tier::kOsr, trial_.classes().variant());
+    vm_.compile(member.method, quickest_tier(vm_));
+  }
 }
 
 bool CompiledBody::may_hold(const Member& member, const MethodInfo& method) {

@@ -63,6 +63,7 @@ class CompiledBody {
   void set_inlining();
   bool compile(Member& member);
   void list_codes();
+  void compile_loops_around(const Code& code);
   static bool may_hold(const Member& member, const MethodInfo& method);
   Member& member_for(const Code& code);
   void require_compiled();

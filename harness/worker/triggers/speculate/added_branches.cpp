@@ -27,6 +27,12 @@ class BranchAdder {
       try_group(
           {first, first + static_cast<ptrdiff_t>(std::min(kFusesInALoad, sites.size() - next))});
     }
+    // A budget may pick only sites that never run. The body's first site does.
+    const MethodInfo* body = index_.find(trial_.entry());
+    if (!trial_.has_proof() && body != nullptr && trial_.tier() != Tier::kOsr &&
+        std::ranges::count(sites, body->first_site) == 0) {
+      try_group({body->first_site});
+    }
   }
 
  private:
