@@ -32,7 +32,7 @@ DEOPTCHECK_MEMBERS(ChannelMask, whole, names, lines, ends, unordered)
 DEOPTCHECK_MEMBERS(Occasion, arguments, first)
 DEOPTCHECK_MEMBERS(Answer, outcomes, unstable)
 DEOPTCHECK_MEMBERS(Experiment, calling, tier, trigger, answers, lists_calls, must_prove, budget,
-                   group, firings, unsteady)
+                   group, firings, unsteady, mechanism)
 DEOPTCHECK_MEMBERS(Pace, allowance, stall, reference)
 DEOPTCHECK_MEMBERS(Request, body, task, pace, seed)
 DEOPTCHECK_MEMBERS(Capabilities, speculates, keeps_code, logs, loops, compiles, frees_code,

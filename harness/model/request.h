@@ -75,6 +75,7 @@ struct Experiment {
   int sweep_group = 0;                             // 0: the worker's choice
   int firings = 1;                                 // at each visit of Deopt.here()
   std::vector<std::string> unsteady_methods = {};  // which get no other arguments
+  bool owes_mechanism = false;
 };
 
 struct Pace {

@@ -244,6 +244,22 @@ TEST_F(Speculate, AProofSaysWhatWasRemovedAndACaseCanRequireIt) {
   EXPECT_THAT(speculate()["message"], HasSubstr("no trap for class_check"));
 }
 
+TEST_F(Speculate, ASlowBodyGetsTheWholeWarmUpThatItsMechanismNeeds) {
+  add_case("a", R"(
+    static int[] kept;
+    static int f(int n) {
+      int[] cell = {n};
+      if (n < 0) kept = cell;
+      kept = new int[200000];
+      kept = null;
+      Deopt.here();
+      return cell[0];
+    })",
+           R"("checks": [{"method": "f", "args": [4]}], "proves": {"removed": ["allocation"]})");
+  const GateOutput inside = run({"--tier", "optimized", "--trigger", "inside"});
+  EXPECT_EQ(inside.status, 0) << inside.text;
+}
+
 TEST_F(Speculate, AMechanismThatIsMalformedOrThatNoRunChecksIsAnError) {
   const std::map<std::string, std::string> errors = {
       {R"({})", "requires nothing"},

@@ -172,7 +172,8 @@ Request request_for(const Run& run, const Approach& approach, const Settings& se
       .site_budget = settings.site_budget,
       .sweep_group = settings.sweep_group,
       .firings = settings.firings,
-      .unsteady_methods = approach.unsteady_methods};
+      .unsteady_methods = approach.unsteady_methods,
+      .owes_mechanism = mechanism_of(run) != Mechanism()};
   const double usual_stall =
       std::max(kDefaultStallSeconds, kStallInReferenceCalls * approach.reference_seconds);
   return {body_of(run),

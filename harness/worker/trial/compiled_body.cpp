@@ -103,22 +103,25 @@ void CompiledBody::warm_up(const Survey& survey) {
     vm_.start_profiling(member.method, tier_);
   }
 
-  const bool is_trap = !spec_.warms_up_with_own_arguments;
   // Its hot methods are called many times in each call.
   const bool warms_itself = trial_.body().is_program && trial_.is_slow();
+  const int64_t least_calls = warms_itself ? kWarmupCallsOfSlowProgram : kWarmupCallsOfSlowBody;
+  // A trap needs a profile that the compiler trusts, so that is worth more time. A mechanism that
+  // is owed must not hang on the machine's speed.
+  const bool is_owed = trial_.experiment().owes_mechanism;
+  const bool is_for_traps = spec_.proof == TriggerSpec::Proof::kTrap &&
+                            !has_hooks(trial_.classes().variant()) &&
+                            !(warms_itself && spec_.warms_up_with_own_arguments);
+  const double patience = is_owed || is_for_traps ? 10 : 1;
   const Stopwatch work = Stopwatch::of_cpu();
   const Stopwatch wall;
   for (int64_t call = 0; call < asked_calls.value_or(kWarmupCalls); ++call) {
     call_for_profile(call, Phase::kWarmUp);
-    const bool is_slow = wall.seconds() > kQuickWarmupSeconds;
-    if (asked_calls || !is_slow) continue;
-    // A trap needs a profile that the compiler trusts, so that is worth more time.
-    const double seconds = work.seconds() / (is_trap ? 10 : 1);
-    if (call >= (warms_itself ? kWarmupCallsOfSlowProgram : kWarmupCallsOfSlowBody) &&
-        seconds > kQuickWarmupSeconds)
-      break;
+    if (asked_calls || wall.seconds() <= kQuickWarmupSeconds) continue;
+    const double seconds = work.seconds() / patience;
+    if (!is_owed && call >= least_calls && seconds > kQuickWarmupSeconds) break;
     if (seconds > kLongestWarmupSeconds) break;
-    if (!is_trap && wall.seconds() > 4 * kLongestWarmupSeconds) break;
+    if (patience == 1 && wall.seconds() > 4 * kLongestWarmupSeconds) break;
   }
 }
 
