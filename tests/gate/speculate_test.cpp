@@ -212,7 +212,7 @@ TEST_F(Speculate, AProgramThatRunsInOnePassGetsTrapsToo) {
     public static void main(String[] args) throws Exception {
       if (System.setProperty("has.run", "") != null) throw new IllegalStateException();
       int sum = 0;
-      for (int round = 0; round < 100; round++) {
+      for (int round = 0; round < 400; round++) {
         for (int i = 0; i < 20000; i++) sum += mix(i);
         Thread.sleep(2);
       }

@@ -39,11 +39,12 @@ void BranchPass::add_next() {
   std::vector<std::pair<int, const Code*>> choices;
   for (const auto& [key, code] : codes_) {
     const bool is_osr = code.loop_bci >= 0;
-    const bool will_run = is_osr || code.method != trial_.index().find(trial_.entry());
-    if (is_osr != (trial_.tier() == Tier::kOsr) || !will_run) continue;
+    // A hot method may run only inlined in another's loop, and main is not called again.
+    const bool is_main = code.method == trial_.index().find(trial_.entry());
+    if (!is_osr && (is_main || trial_.tier() == Tier::kOsr)) continue;
     for (const Scope& scope : code.report->branches_and_calls) {
       const std::optional<int> site = trial_.index().site_at(scope, Variant::kFused);
-      if (site && !tried_.contains(*site) && std::ranges::binary_search(places_, *site))
+      if (site && !tried_.contains({*site, is_osr}) && std::ranges::binary_search(places_, *site))
         choices.emplace_back(*site, &code);
     }
   }
@@ -77,7 +78,7 @@ void BranchPass::take_news() {
 }
 
 void BranchPass::add(int site, const Code& code, int32_t visit) {
-  tried_.insert(site);
+  tried_.emplace(site, code.loop_bci >= 0);
   const VmMethod* root = compiler_.find(*code.method, classes_);
   if (root == nullptr) return;
   Vm& vm = trial_.vm();
