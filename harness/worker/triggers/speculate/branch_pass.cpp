@@ -7,6 +7,8 @@ namespace {
 
 // The program may be asleep, or busy elsewhere.
 constexpr int kLooksForATrap = 16;
+// Or the VM may have replaced the code before it ran.
+constexpr int kTriesOfASite = 6;
 
 }  // namespace
 
@@ -35,7 +37,7 @@ void BranchPass::add_next() {
   if (looks_left_ > 0 && --looks_left_ > 0) return;
   if (spent_seconds_ > trial_.request().pace.allowance_seconds) return;
   const int budget = trial_.experiment().site_budget;
-  if (budget > 0 && std::ssize(tried_) >= budget) return;
+  if (budget > 0 && std::ssize(tries_) >= budget) return;
   std::vector<std::pair<int, const Code*>> choices;
   for (const auto& [key, code] : codes_) {
     const bool is_osr = code.loop_bci >= 0;
@@ -44,7 +46,9 @@ void BranchPass::add_next() {
     if (!is_osr && (is_main || trial_.tier() == Tier::kOsr)) continue;
     for (const Scope& scope : code.report->branches_and_calls) {
       const std::optional<int> site = trial_.index().site_at(scope, Variant::kFused);
-      if (site && !tried_.contains({*site, is_osr}) && std::ranges::binary_search(places_, *site))
+      if (!site || !std::ranges::binary_search(places_, *site)) continue;
+      if (const auto known = tries_.find(*site);
+          known == tries_.end() || known->second < kTriesOfASite)
         choices.emplace_back(*site, &code);
     }
   }
@@ -65,6 +69,7 @@ void BranchPass::take_news() {
   for (const OwnDeopt& trap : trial_.take_traps(Forcing::kBranch)) {
     if (trap.site >= 0) {
       ledger_.take(trap.site, std::string(kAddedBranch));
+      tries_[trap.site] = kTriesOfASite;
       looks_left_ = 0;
     }
     ledger_.take(trap);
@@ -78,7 +83,7 @@ void BranchPass::take_news() {
 }
 
 void BranchPass::add(int site, const Code& code, int32_t visit) {
-  tried_.emplace(site, code.loop_bci >= 0);
+  ++tries_[site];
   const VmMethod* root = compiler_.find(*code.method, classes_);
   if (root == nullptr) return;
   Vm& vm = trial_.vm();

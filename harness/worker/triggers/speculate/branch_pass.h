@@ -30,9 +30,9 @@ class BranchPass {
   PassCompiler compiler_;
   TrapLedger ledger_;
   std::map<std::pair<int, int>, Code>
-      codes_;                             // the latest, by the method's first site and the loop
-  std::set<std::pair<int, bool>> tried_;  // sites, and whether in OSR code
-  int looks_left_ = 0;                    // until the latest branch is given up
+      codes_;                 // the latest, by the method's first site and the loop
+  std::map<int, int> tries_;  // by site
+  int looks_left_ = 0;        // until the latest branch is given up
   double spent_seconds_ = 0;
 };
 
