@@ -18,7 +18,7 @@ bool is_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
 // A time, a date or a number is one word, with its sign, its separators and its unit.
 bool is_in_word(std::string_view line, size_t at) {
   const char c = line[at];
-  if (is_digit(c) || is_letter(c) || c == '_' || c < 0) return true;
+  if (is_digit(c) || is_letter(c) || c == '_' || static_cast<unsigned char>(c) >= 0x80) return true;
   if (at + 1 == line.size() || !is_digit(line[at + 1])) return false;
   return c == '-' || c == '+' ||
          (at > 0 && is_digit(line[at - 1]) && (c == '.' || c == ',' || c == ':'));
