@@ -70,8 +70,16 @@ Campaign::Campaign(const Layout& layout, CampaignOptions options, Listener liste
   report_.settings = options_.reported_settings;
   report_.selection = options_.selection.as_flags();
   report_.plan = plan_digest(identity(), options_.first);
-  journal_.emplace(options_.out / "journal.jsonl", identity(),
-                   [this](const Record& record) { replay(record); });
+  std::set<std::string> built_in;
+  if (options_.feature_directory.empty()) built_in.insert("the feature files");
+  const auto is_built_in = [&](const CaseLocation& one) {
+    return one.path.string().starts_with(layout.builtin_cases().string());
+  };
+  if (mutator_ && std::ranges::all_of(options_.mutated_cases, is_built_in))
+    built_in.insert("--mutate");
+  journal_.emplace(
+      options_.out / "journal.jsonl", identity(), [this](const Record& record) { replay(record); },
+      built_in);
   counts_.resumed = counts_.programs;
   counts_.unvouched = std::ssize(unvouched_);
 }

@@ -19,13 +19,17 @@ Description parse_journal_line(std::string_view line) {
   });
 }
 
-// Whether `then` has all the settings. Throws InputError if one that it has is another today.
-bool vouches_for(const Description& then, const Description& now) {
+// Whether `then` has all the settings. Throws InputError if one that it has is another today,
+// unless an upgrade has changed it.
+bool vouches_for(const Description& then, const Description& now,
+                 const std::set<std::string>& built_in) {
   if (!then.contains("--seed")) throw InputError("these are not the settings of a campaign");
   bool has_all = true;
   for (const auto& [key, value] : now.items()) {
     has_all = has_all && then.contains(key);
     if (!then.contains(key) || then[key] == value) continue;
+    has_all = false;
+    if (built_in.contains(key)) continue;
     throw InputError(fmt::format(
         "the campaign began with {} {}, and now has {}: give the same, or another --out", key,
         then[key].dump(), value.dump()));
@@ -52,7 +56,8 @@ Record record_of(const Description& json, bool is_vouched) {
 }  // namespace
 
 Journal::Journal(const fs::path& file, const Description& settings,
-                 const std::function<void(const Record&)>& replay)
+                 const std::function<void(const Record&)>& replay,
+                 const std::set<std::string>& built_in)
     : path_(file), file_(::open(file.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
   if (!file_) throw InputError(fmt::format("{}: {}", file.string(), describe_errno(errno)));
   if (!fs::is_regular_file(file)) throw InputError(file.string() + ": is not a regular file");
@@ -72,7 +77,7 @@ Journal::Journal(const fs::path& file, const Description& settings,
         if (lines > 0 && json.contains("program")) {
           replay(record_of(json, is_vouched));
         } else {
-          is_vouched = vouches_for(json, settings);
+          is_vouched = vouches_for(json, settings, built_in);
         }
         ++lines;
         whole_bytes += static_cast<off_t>(end) + 1;

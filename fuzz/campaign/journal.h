@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <vector>
 
 #include "fuzz/source/case_files.h"
@@ -29,8 +30,10 @@ class Journal {
 
   // Gives `replay` the records that are there. Throws InputError if the file is damaged, in use, or
   // of a campaign with other settings.
+  // `built_in` names the settings that come with the release, which may differ from the file's.
   Journal(const fs::path& file, const Description& settings,
-          const std::function<void(const Record&)>& replay);
+          const std::function<void(const Record&)>& replay,
+          const std::set<std::string>& built_in = {});
 
   // Throws InputError.
   void append(const Record& record);

@@ -100,6 +100,20 @@ TEST(FuzzCommand, AJournalWithoutTheBuildKeepsItsFindingsAndRunsTheRestAgain) {
                                           Not(HasSubstr("which build"))));
 }
 
+TEST(FuzzCommand, AJournalOfAnotherReleasesGeneratorOpensAndItsGreenProgramsRunAgain) {
+  const test::Sandbox sandbox;
+  const auto fuzz = [&] {
+    return run_in(sandbox, {"fuzz", "--programs=1", "--tier=baseline", "--trigger=sweep", "--out",
+                            sandbox / "out"});
+  };
+  ASSERT_TRUE(fuzz().status.ok());
+  run_command({{"sed", "-i", R"(s/"the feature files":"/&0/)", sandbox / "out/journal.jsonl"}});
+  const CommandOutput upgraded = fuzz();
+  EXPECT_TRUE(upgraded.status.ok()) << upgraded.text;
+  EXPECT_THAT(upgraded.text, Not(HasSubstr("from earlier sittings")));
+  EXPECT_THAT(fuzz().text, HasSubstr("1 from earlier sittings"));
+}
+
 TEST(FuzzCommand, MutantsDifferFromTheirCaseAndKeepItsResults) {
   const test::Sandbox sandbox;
   const fs::path original = test::layout().builtin_cases() / "escape/changing-fields";
