@@ -37,7 +37,7 @@ add_compile_options(-ffunction-sections)
 function(device_part name)
   list(TRANSFORM ARGN PREPEND ${root}/)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
-  list(FILTER sources EXCLUDE REGEX "/(main|html_writer|pprof_writer)\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/(main|conversions|html_writer|pprof_writer)\\.cpp$")
   add_library(${name} STATIC ${sources})
 endfunction()
 
