@@ -53,7 +53,6 @@ SeenOutcome Subject::call(int arguments, bool may_be_quiet,
                           const std::function<void()>& on_return) {
   SeenOutcome seen = call(caller_, arguments, may_be_quiet, on_return);
   seen.occasion = {arguments, called_with_.insert(arguments).second};
-
   return seen;
 }
 

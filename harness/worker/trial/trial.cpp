@@ -269,12 +269,17 @@ SeenOutcome Trial::call(const OtherCall& other, Phase phase, const std::string& 
   return seen;
 }
 
-std::vector<OwnDeopt> Trial::take_traps(std::optional<Forcing> forced_by) {
-  std::vector<OwnDeopt> traps;
+std::vector<OwnDeopt> Trial::take_own_deopts() {
+  std::vector<OwnDeopt> all;
   for (const DeoptRecord& record : vm().take_evidence()) {
     if (auto own = index_.own_deopt(record, witness_.brief().variant))
-      traps.push_back(*std::move(own));
+      all.push_back(*std::move(own));
   }
+  return all;
+}
+
+std::vector<OwnDeopt> Trial::take_traps(std::optional<Forcing> forced_by) {
+  std::vector<OwnDeopt> traps = take_own_deopts();
   record_traps(traps, forced_by);
   return traps;
 }
@@ -291,11 +296,9 @@ void Trial::record_traps(std::vector<OwnDeopt>& deopts, std::optional<Forcing> f
 
 std::vector<OwnDeopt> Trial::take_spontaneous_deopts() {
   std::vector<OwnDeopt> all;
-  for (const DeoptRecord& record : vm().take_evidence()) {
-    std::optional<OwnDeopt> own = index_.own_deopt(record, witness_.brief().variant);
-    if (!own) continue;
-    if (own->deopt.reason.empty() && entry().starts_tracing) continue;
-    all.push_back(spontaneous(*own));
+  for (OwnDeopt& own : take_own_deopts()) {
+    if (own.deopt.reason.empty() && entry().starts_tracing) continue;
+    all.push_back(spontaneous(own));
   }
   return all;
 }

@@ -102,6 +102,7 @@ class Trial {
   SeenOutcome invoke(int arguments, Phase phase, const std::string& site, bool stops_tracing);
   bool is_right(const SeenOutcome& seen) const;
   void note(SeenOutcome seen);
+  std::vector<OwnDeopt> take_own_deopts();
   void record_traps(std::vector<OwnDeopt>& deopts, std::optional<Forcing> forced_by);
   void compare(SeenOutcome seen, const std::vector<OwnDeopt>& deopts);
 
