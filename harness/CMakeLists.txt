@@ -15,6 +15,13 @@ target_compile_definitions(deoptcheck_host PRIVATE DEOPTCHECK_BUILD_JDK="${DEOPT
 
 configure_file(host/target/device.sh ${DEOPTCHECK_SHARE_DIR}/device.sh COPYONLY)
 install(FILES host/target/device.sh DESTINATION share/deoptcheck)
+file(GLOB art_test_scripts CONFIGURE_DEPENDS host/art_tests/python/*.py)
+foreach(script ${art_test_scripts})
+  get_filename_component(name ${script} NAME)
+  configure_file(${script} ${DEOPTCHECK_SHARE_DIR}/art-tests/${name} COPYONLY)
+endforeach()
+install(DIRECTORY ${DEOPTCHECK_SHARE_DIR}/art-tests DESTINATION share/deoptcheck
+        USE_SOURCE_PERMISSIONS)
 
 deoptcheck_library(worker worker vms/*/worker)
 target_sources(deoptcheck_worker PRIVATE vms/worker_families.cpp)

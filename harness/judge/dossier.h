@@ -23,6 +23,7 @@ struct Charge {
   RunName name;
   std::string path = {};  // of the case, as the user gave it
   bool is_program = false;
+  bool is_meant_to_fail = false;
   // What "returns", "throws" and the expected files state. It holds against the interpreter too.
   std::map<Channel, std::string> stated = {};
   TracingModes modes = {};

@@ -163,8 +163,12 @@ class Evidence {
     using Sites = TriggerSpec::Sites;
     if (observed_.control == Control::kNoEvidence || !observed_.lost_exit.empty())
       return stayed_compiled();
-    if (const std::string lacking = unmet_mechanism(); !lacking.empty())
-      return of_mechanism(lacking);
+    if (const std::string lacking = unmet_mechanism(); !lacking.empty()) {
+      if (charge_.steering_option.empty()) return of_mechanism(lacking);
+      // An option may rule out every trap, but the case still owes some proof.
+      if (spec_.proof == TriggerSpec::Proof::kTrap)
+        return miss(Reason::kNoTrap, of_mechanism(lacking).message);
+    }
     if (is_one_pass_) {
       return miss(Reason::kNotCaught,
                   fmt::format("the one pass caught no frame of {} code", name_of(tier_)));

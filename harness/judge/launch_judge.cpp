@@ -36,6 +36,14 @@ std::string describe_launch_end(ExitStatus status) {
                             : fmt::format("run exit status: {}", status.code);
 }
 
+std::string describe_wrong_end(const CommandEnd& end) {
+  constexpr size_t kShownBytes = 2000;
+  std::string text = describe_launch_end(end.status);
+  if (end.expected_code != 0) text += fmt::format(", and not {}", end.expected_code);
+  if (!end.command.empty()) text += ", of " + abbreviate(trim(end.command), kShownBytes);
+  return text;
+}
+
 // If the run was not finished, what it did print must still be the start of what is expected.
 std::optional<LaunchFinding> find_wrong_output(const ComparedOutput& output, bool is_whole) {
   if (is_expected_text(output.expected, output.actual)) return {};
@@ -76,7 +84,7 @@ std::optional<LaunchFinding> find_wrong_output(const LaunchFacts& facts, bool is
 std::optional<LaunchFinding> find_in_run(const LaunchFacts& facts) {
   const std::vector<ExitStatus> vm_ends = facts.script.value_or(ScriptFacts{}).vm_ends;
   std::vector<ExitStatus> ends = vm_ends;
-  if (facts.end.cut == CommandEnd::Cut::kNone) ends.push_back(facts.end.status);
+  if (facts.end.cut == CommandEnd::Cut::kNone && !facts.end.ok()) ends.push_back(facts.end.status);
   if (const auto crash = std::ranges::find_if(ends, is_crash_status); crash != ends.end()) {
     return LaunchFinding{Reason::kCrashed, describe_launch_end(*crash)};
   }
@@ -92,12 +100,12 @@ std::optional<LaunchFinding> find_in_run(const LaunchFacts& facts) {
   const bool is_whole = !facts.refusal && killed == ends.end();
   // A script may expect its VM to fail, but only one that ran to its end can have said so.
   const bool script_decides = is_whole && facts.script && facts.script->looks_at_statuses;
-  std::vector<ExitStatus> binding = script_decides ? std::vector<ExitStatus>() : vm_ends;
-  if (is_whole) binding.push_back(facts.end.status);
-  for (const ExitStatus status : binding) {
+  for (const ExitStatus status : script_decides ? std::vector<ExitStatus>() : vm_ends) {
     if (status.ok() || is_killed_status(status)) continue;
     return LaunchFinding{Reason::kWrongOutcome, describe_launch_end(status)};
   }
+  if (is_whole && !facts.end.ok())
+    return LaunchFinding{Reason::kWrongOutcome, describe_wrong_end(facts.end)};
   // What a script prints after its VM was killed is no fault of the VM.
   const bool lost_a_vm = std::ranges::any_of(vm_ends, is_killed_status);
   if (auto wrong = find_wrong_output(facts, is_whole); wrong && !lost_a_vm) return wrong;

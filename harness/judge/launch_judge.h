@@ -20,8 +20,12 @@ struct CommandEnd {
 
   ExitStatus status = {};
   Cut cut = Cut::kNone;
+  int expected_code = 0;
+  std::string command = {};  // with what it printed, if it is a shell command of a run.py
 
-  bool ok() const { return status.ok() && cut == Cut::kNone; }
+  bool ok() const {
+    return status.signal == 0 && status.code == expected_code && cut == Cut::kNone;
+  }
 };
 
 struct ComparedOutput {

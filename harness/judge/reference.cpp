@@ -135,11 +135,16 @@ std::optional<Refusal> trouble_with(const Charge& charge, const Rehearsed& refer
   const SeenOutcome& first = observed.outcomes.front();
   const auto thrown = charge.stated.find(Channel::kException);
   const bool is_stated = thrown != charge.stated.end();
-  if (first.is_linkage_error &&
+  if (first.is_linkage_error && !charge.is_meant_to_fail &&
       (!is_stated || thrown->second != first.outcome[Channel::kException])) {
     return Refusal{Reason::kBadCase, "the case does not load: " + first.exception_text};
   }
-  if (charge.is_program && !is_stated && !end_alike(first.outcome, {})) {
+  const bool fails = !end_alike(first.outcome, {});
+  if (charge.is_meant_to_fail && !fails) {
+    return Refusal{charge.reference_is_under_test ? Reason::kWrongOutcome : Reason::kBadCase,
+                   "the program is meant to fail, but the interpreter runs it to a good end"};
+  }
+  if (charge.is_program && !is_stated && fails && !charge.is_meant_to_fail) {
     return Refusal{Reason::kFailsInInterpreter, "the program fails in the interpreter too: " +
                                                     contrast({}, first, true).message};
   }

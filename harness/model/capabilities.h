@@ -18,6 +18,8 @@ struct Capabilities {
   bool frees_code = true;
   // Otherwise a frame stays compiled when an interpreted callee throws into it under tracing.
   bool deoptimizes_at_any_exception = true;
+  // Otherwise it has the one compiler that it was started with.
+  bool picks_compiler_on_request = true;
 };
 
 }  // namespace deoptcheck

@@ -8,8 +8,9 @@ namespace deoptcheck {
 // Who decides what the VM compiles.
 enum class Compilation {
   kForced,
-  kForcedLoops,  // for a VM that must be prepared at its start to enter loops at once
-  kShared,       // the VM compiles what it sees fit, and the harness what it needs besides
+  kForcedLoops,     // for a VM that must be prepared at its start to enter loops at once
+  kForcedBaseline,  // for one that must be told at its start which compiler to use
+  kShared,          // the VM compiles what it sees fit, and the harness what it needs besides
   kSharedBaseline,
   kVmDecides,
   kNever,
@@ -31,6 +32,9 @@ struct Launch {
   // For a program that the VM's own class loader is to load.
   std::vector<std::string> class_path = {};
   std::string main_module = {};
+  // What calibration has shown of the VM, in its family's words. Without them a worker takes the
+  // slow and safe way.
+  std::vector<std::string> habits = {};
 
   bool operator==(const Launch&) const = default;
 };

@@ -20,7 +20,7 @@ DEOPTCHECK_MEMBERS(Value, type, bits, text, elements)
 DEOPTCHECK_MEMBERS(Entry, name, descriptor, caller, is_static, here, starts, mode, loop, toggles,
                    exceptions)
 DEOPTCHECK_MEMBERS(Launch, family, library, shim, jar, options, compilation, agent, details,
-                   assertions, path, main)
+                   assertions, path, main, habits)
 DEOPTCHECK_MEMBERS(Start, launch, directory, build)
 DEOPTCHECK_MEMBERS(Body, jar, manifest, resources, extra_jar, extra_name, entry, program, arguments,
                    warmup_calls, dont_inline, interval)
@@ -36,12 +36,13 @@ DEOPTCHECK_MEMBERS(Experiment, calling, tier, trigger, answers, lists_calls, mus
 DEOPTCHECK_MEMBERS(Pace, allowance, stall, reference)
 DEOPTCHECK_MEMBERS(Request, body, task, pace, seed)
 DEOPTCHECK_MEMBERS(Capabilities, speculates, keeps_code, logs, loops, compiles, frees_code,
-                   exceptions)
+                   exceptions, picks)
 DEOPTCHECK_MEMBERS(VmIdentity, family, name, version, release, can, build)
 DEOPTCHECK_MEMBERS(Position, phase, site, call)
 DEOPTCHECK_MEMBERS(Stalled, position, seconds)
 DEOPTCHECK_MEMBERS(Ending, position, status)
 DEOPTCHECK_MEMBERS(TraceFile, bytes)
+DEOPTCHECK_MEMBERS(Calibration, mismatch, habits)
 DEOPTCHECK_MEMBERS(TracingModes, before, during, after)
 DEOPTCHECK_MEMBERS(Removed, allocations, locks)
 DEOPTCHECK_MEMBERS(Deopt, method, bci, from, count, evidence, reason, root, source, line, caller,

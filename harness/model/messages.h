@@ -20,7 +20,10 @@ struct SendTrace {};
 // Asks for a clean exit, so that the VM finishes the logs that the user asked for.
 struct Stop {};
 
-using ToWorker = std::variant<Start, Request, SendTrace, Stop>;
+// Asks for a Calibration, of a worker that has done nothing else.
+struct Calibrate {};
+
+using ToWorker = std::variant<Start, Request, SendTrace, Stop, Calibrate>;
 
 struct VmIdentity {
   std::string family;  // hotspot or art
@@ -44,7 +47,16 @@ struct TraceFile {
   std::string bytes;
 };
 
-using FromWorker = std::variant<VmIdentity, Heartbeat, Stalled, Ending, Observation, TraceFile>;
+// What came of trying the VM on methods whose effect on its log and its trace is known.
+struct Calibration {
+  // What the harness could not read there. It is empty too if the VM plainly misbehaved, since
+  // that is for the runs to show.
+  std::string mismatch = {};
+  std::vector<std::string> habits = {};
+};
+
+using FromWorker =
+    std::variant<VmIdentity, Heartbeat, Stalled, Ending, Observation, TraceFile, Calibration>;
 
 // A message's bytes on the wire.
 std::string encode(const ToWorker& message);

@@ -9,8 +9,11 @@ namespace {
 
 class ArtTestVm : public TestVm {
  public:
-  ArtTestVm(JNIEnv* env, void* library)
-      : helper_(env, "deoptcheck/driver/Art"), jit_(library, helper_) {}
+  explicit ArtTestVm(JNIEnv* env)
+      : helper_(env, "deoptcheck/driver/Art"), layout_(env, helper_), jit_(env, helper_, layout_) {
+    if (!jit_.fits())
+      throw Unsupported("this ART does not export its JIT's functions: build its libarttest");
+  }
 
   // It never fires, so it costs less than single steps.
   jvmtiEvent interpreter_event() const override { return JVMTI_EVENT_FRAME_POP; }
@@ -18,10 +21,10 @@ class ArtTestVm : public TestVm {
   void describe(JNIEnv* env, std::vector<Frame>& stack) override {
     auto next = stack.begin();
     for (const JitControl::Frame& frame : jit_.walk_stack(env)) {
-      if (next == stack.end() || frame.method != next->method) continue;
+      if (next == stack.end() || frame.method != layout_.address_of(env, next->method)) continue;
       next->is_compiled = !frame.is_interpreted;
       next->is_osr = next->is_compiled && has_jit() && frame.code != nullptr &&
-                     frame.code == jit_.osr_code(env, frame.method);
+                     frame.code == jit_.osr_code(env, next->method);
       ++next;
     }
   }
@@ -50,7 +53,7 @@ class ArtTestVm : public TestVm {
     return jit_.enters_compiled_code(env, env->FromReflectedMethod(method));
   }
   void set_jit_running(JNIEnv* /*env*/, bool running) override { jit_.set_running(running); }
-  void wait_for_compiler() override { jit_.wait_for_compiler(); }
+  void wait_for_compiler() override { jit_.wait_for_compiler(current_env()); }
 
  private:
   // A request is dropped while the JIT's own thread is at the same method.
@@ -65,16 +68,12 @@ class ArtTestVm : public TestVm {
   }
 
   JavaClass helper_;
+  ArtMethodLayout layout_;
   JitControl jit_;
 };
 
 }  // namespace
 
-std::unique_ptr<TestVm> make_art_test_vm(JNIEnv* env, void* library) {
-  if (library == nullptr || !JitControl::fits(library)) {
-    throw Unsupported("this ART does not export Android 10's JIT functions: build its libarttest");
-  }
-  return std::make_unique<ArtTestVm>(env, library);
-}
+std::unique_ptr<TestVm> make_art_test_vm(JNIEnv* env) { return std::make_unique<ArtTestVm>(env); }
 
 }  // namespace deoptcheck

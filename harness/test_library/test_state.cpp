@@ -20,7 +20,7 @@ std::unique_ptr<TestVm> test_vm_of(JNIEnv* env) {
   if (library.dli_fname == nullptr || !is_libart(library.dli_fname)) {
     return make_hotspot_test_vm(env);
   }
-  return make_art_test_vm(env, ::dlopen(library.dli_fname, RTLD_NOW | RTLD_NOLOAD));
+  return make_art_test_vm(env);
 }
 
 }  // namespace

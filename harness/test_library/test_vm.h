@@ -43,7 +43,6 @@ class TestVm {
 };
 
 std::unique_ptr<TestVm> make_hotspot_test_vm(JNIEnv* env);
-// `library` is libart.
-std::unique_ptr<TestVm> make_art_test_vm(JNIEnv* env, void* library);
+std::unique_ptr<TestVm> make_art_test_vm(JNIEnv* env);
 
 }  // namespace deoptcheck

@@ -42,6 +42,9 @@ struct TraceRequest {
 struct Recording {
   profile::TraceSummary summary;
   std::vector<profile::TraceRecord> records;
+  // These two are for a trace that the VM itself has written.
+  bool hides_starter = false;  // the records of the thread that started it cannot be told
+  std::string trouble = {};    // why it could not be read
 };
 
 // Told of every start and stop, whoever asked for it, on the thread that asked. It must not throw.

@@ -1,5 +1,6 @@
 #include "profile/trace/input_file.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <zlib.h>
 
@@ -14,6 +15,13 @@ InputFile::InputFile(fs::path path)
       file_(nullptr, gzclose),
       window_(std::make_unique_for_overwrite<char[]>(kWindow)) {
   file_.reset(gzopen(path_.c_str(), "rbe"));
+  if (!file_) fail("cannot read it: " + describe_errno(errno));
+}
+
+InputFile::InputFile(fs::path path, int fd)
+    : path_(std::move(path)),
+      file_(gzdopen(::fcntl(fd, F_DUPFD_CLOEXEC, 0), "rb"), gzclose),
+      window_(std::make_unique_for_overwrite<char[]>(kWindow)) {
   if (!file_) fail("cannot read it: " + describe_errno(errno));
 }
 

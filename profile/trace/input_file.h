@@ -18,6 +18,8 @@ class InputFile {
   static constexpr std::string_view kBlanks = " \t\r\n";
 
   explicit InputFile(fs::path path);
+  // Reads from where the descriptor stands, and leaves it open. The path is only its name.
+  InputFile(fs::path path, int fd);
 
   const fs::path& path() const { return path_; }
   uint64_t offset() const { return window_offset_ + begin_; }

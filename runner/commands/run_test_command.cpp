@@ -22,6 +22,7 @@ int run_script_step_command(const std::vector<std::string>& arguments) {
   command.add_flag("--loads-library", test.needs.loads_library);
   command.add_flag("--uses-runtime", test.needs.uses_runtime);
   command.add_flag("--asks-about-frames", test.needs.asks_about_frames);
+  command.add_option("--missing-native", test.needs.missing_native);
   command.allow_extras();
   command.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
   const std::vector<std::string> unknown = command.remaining();

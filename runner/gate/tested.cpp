@@ -14,12 +14,11 @@ namespace {
 constexpr size_t kMaxCaseFileBytes = 256 * kMiB;
 
 std::vector<fs::path> files_of(const Case& source) {
+  if (source.needs_staging) return files_below(source.path, {});
   std::vector<fs::path> files;
   if (is_present(source.path / "case.json")) files.push_back(source.path / "case.json");
-  for (const auto* layers : {&source.source_layers, &source.extra_layers}) {
-    for (const std::vector<fs::path>& layer : *layers) {
-      files.insert(files.end(), layer.begin(), layer.end());
-    }
+  for (const std::vector<fs::path>& layer : source.source_layers) {
+    files.insert(files.end(), layer.begin(), layer.end());
   }
   for (const fs::path& entry : source.class_path) {
     const std::vector<fs::path> parts =

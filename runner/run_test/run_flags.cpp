@@ -46,9 +46,12 @@ void add_run_flags(CLI::App& command, RunOptions& options) {
   option("--invoke-with", options.invoke_with, "COMMAND", "Start the VM through this command");
   option("--args", options.args, "ARG", "Give main one more argument");
   option("--main", options.main_class, "CLASS", "The class to run");
+  flag("--sync", options.sync, "Flush the files to the disk before the VM starts");
+  flag("--no-app-image{false}", options.app_image,
+       "Have dex2oat make no image of the test's classes");
+  flag("--no-secondary-app-image{false}", options.secondary_app_image, "Make none for NAME-ex.jar");
   // What these ask for is so anyway.
-  for (const char* name : {"--64", "--prebuild", "--use-java-home", "--no-relocate",
-                           "--no-app-image", "--no-secondary-app-image", "--sync"}) {
+  for (const char* name : {"--64", "--prebuild", "--use-java-home", "--no-relocate"}) {
     command.add_flag(name)->group("");
   }
 }

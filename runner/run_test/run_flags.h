@@ -4,7 +4,7 @@
 
 #include <CLI/App.hpp>
 
-#include "harness/host/launch/run_options.h"
+#include "harness/host/art_tests/run_options.h"
 
 namespace deoptcheck::run_test {
 

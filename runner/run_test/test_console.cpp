@@ -71,7 +71,7 @@ std::string TestConsole::account_of_failure(const RunResult& result,
     text += fmt::format("{}\n", error.what());
   }
   try {
-    if (!launch.facts.build_error) text += ExpectedOutput(test).differences(launch.work->path());
+    if (launch.expected) text += launch.expected->differences();
   } catch (const std::runtime_error& error) {
     text += fmt::format("{}\n", error.what());
   }

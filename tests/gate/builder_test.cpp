@@ -40,8 +40,9 @@ class Builder : public Gate {
   // Compiles a program with a class Main into that folder.
   void compile_into(const fs::path& folder, const std::string& source) {
     const fs::path file = sandbox.write("plain/Main.java", source);
-    const Case read = read_case({"plain", file});
-    run_tool(folder, {"jar", "xf", builder.build(read, 8, {}, Product::kPlain).jar});
+    builder.make(
+        {.kind = Job::Kind::kClasses, .origin = file, .source_layers = {read_sources({file})}}, 8,
+        sandbox / folder);
   }
 
   void pack(const fs::path& folder, const fs::path& jar, const std::string& manifest = "") {

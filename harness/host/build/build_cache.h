@@ -13,7 +13,6 @@ struct BuiltCase {
   fs::path jar;
   fs::path manifest_file;
   Manifest manifest;  // without its methods, which only workers need
-  fs::path extra_jar = {};
 };
 
 // $XDG_CACHE_HOME/deoptcheck, or ~/.cache/deoptcheck. Empty if neither is set.

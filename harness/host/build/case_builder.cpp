@@ -2,98 +2,77 @@
 
 #include <set>
 
-#include "harness/host/build/job.h"
-#include "harness/host/formats/folders.h"
 #include "support/error.h"
 #include "support/hash.h"
-#include "support/text.h"
 
 namespace deoptcheck {
 namespace {
 
-constexpr size_t kMaxSourceBytes = 64 * kMiB;
 constexpr int kFirstReleaseWithModules = 9;
 
-std::vector<Job::Source> read_sources(const std::vector<fs::path>& files) {
-  std::vector<Job::Source> sources;
-  sources.reserve(files.size());
-  for (const fs::path& file : files) {
-    sources.push_back({file, decode_text(read_file(file, kMaxSourceBytes), file)});
-  }
-  return sources;
-}
-
-std::vector<fs::path> smali_files(const Case& source, Product product) {
-  if (product == Product::kExtraJar) return files_below(source.path / "smali-ex", {".smali"});
-  std::vector<fs::path> files = files_below(source.path / "smali", {".smali"});
-  std::ranges::move(files_below(source.path / "smali-multidex", {".smali"}),
-                    std::back_inserter(files));
-  return files;
-}
-
 // Its `release` depends on the JDK that is to build it, and is set later.
-Job job_for(const Case& source, int vm_release, const fs::path& dexer, Product product) {
-  Job job{.kind = product == Product::kInstrumented ? Job::Kind::kCase : Job::Kind::kPlain,
+Job job_for(const Case& source, int vm_release, const fs::path& dexer) {
+  Job job{.kind = Job::Kind::kCase,
           .origin = source.path,
           .is_program = source.is_program,
           .is_art_test = source.is_art_test,
           .entry_class = source.entry_class,
           .entry_is_hint = source.entry_is_hint,
           .class_path = source.class_path,
-          .dexer = dexer};
+          .class_folders = source.class_folders,
+          .dexer = dexer,
+          .api_level = source.api_level};
   // Only jars depend on it, so other cases are built once for all VMs newer than the compiler.
   if (!source.class_path.empty() && dexer.empty()) job.vm_release = vm_release;
   std::set<std::string> methods;
   for (const Check& check : source.checks) methods.insert(check.method.text());
   job.entry_methods.assign(methods.begin(), methods.end());
-  for (const fs::path& jar : source.compile_only) job.compile_only.push_back(fs::absolute(jar));
   for (const auto& layer : source.source_layers) job.source_layers.push_back(read_sources(layer));
-  if (product == Product::kExtraJar) {
-    job.layers_left_out = job.source_layers.size();
-    for (const auto& layer : source.extra_layers) job.source_layers.push_back(read_sources(layer));
-  }
   if (!dexer.empty() || vm_release < kFirstReleaseWithModules) {
     for (std::vector<Job::Source>& layer : job.source_layers) {
       std::erase_if(layer,
                     [](const auto& one) { return one.path.filename() == "module-info.java"; });
     }
   }
-  if (!dexer.empty()) job.smali = read_sources(smali_files(source, product));
+  if (!dexer.empty()) job.smali = read_sources(source.smali_files);
   return job;
 }
 
 }  // namespace
 
 CaseBuilder::CaseBuilder(const Layout& layout, const std::vector<TrustedJdk>& jdks, fs::path cache,
-                         fs::path own_directory, const std::function<bool()>& cancelled)
-    : runtime_jar_(layout.runtime_jar()), cache_(std::move(cache), std::move(own_directory)) {
+                         const fs::path& own_directory, const std::function<bool()>& cancelled)
+    : layout_(layout),
+      own_directory_(own_directory),
+      cancelled_(cancelled),
+      cache_(std::move(cache), own_directory) {
   if (jdks.empty()) throw InputError("no JDK to compile cases with: use --compile-with HOME");
   for (const TrustedJdk& jdk : jdks) builders_.emplace_back(layout, jdk, cancelled);
   Hash tools;
-  tools.add(read_file(runtime_jar_, kMaxJarBytes));
+  tools.add(read_file(layout.runtime_jar(), kMaxJarBytes));
   for (const fs::path& jar : builder_class_path(layout)) tools.add(read_file(jar, kMaxJarBytes));
   tools_hash_ = tools.hex();
 }
 
 int CaseBuilder::newest_release() const { return builders_.back().jdk().release; }
 
-BuiltCase CaseBuilder::build(const Case& source, int release, const fs::path& dexer,
-                             Product product) {
-  Job job = job_for(source, release, dexer, product);
-  std::optional<Job> extra;
-  if (source.has_extra_jar) extra = job_for(source, release, dexer, Product::kExtraJar);
+fs::path CaseBuilder::new_directory() {
+  const std::lock_guard lock(mutex_);
+  fs::path directory = own_directory_ / "staged" / std::to_string(++directories_);
+  make_directory(directory);
+  return directory;
+}
+
+template <typename Attempt>
+auto CaseBuilder::with_oldest_builder(Job& job, int release, int least_release, Attempt attempt) {
+  const std::lock_guard lock(mutex_);
   for (BuilderProcess& builder : builders_) {
     const int limit = builder.jdk().release;
     const bool is_last = &builder == &builders_.back() || limit >= release;
-    if (!is_last && limit < source.requirements.min_version) continue;
+    if (!is_last && limit < least_release) continue;
     try {
       job.release = std::min(release, limit);
-      BuiltCase built = build_with(builder, job);
-      if (extra) {
-        extra->release = job.release;
-        built.extra_jar = build_with(builder, *extra).jar;
-      }
-      return built;
+      return attempt(builder);
     } catch (const InputError&) {
       // The source may be in a newer Java than this JDK knows.
       if (is_last) throw;
@@ -102,11 +81,25 @@ BuiltCase CaseBuilder::build(const Case& source, int release, const fs::path& de
   throw std::logic_error("the last builder neither built nor failed");
 }
 
+BuiltCase CaseBuilder::build(const Case& source, int release, const fs::path& dexer) {
+  Job job = job_for(source, release, dexer);
+  return with_oldest_builder(job, release, source.requirements.min_version,
+                             [&](BuilderProcess& builder) { return build_with(builder, job); });
+}
+
+Manifest CaseBuilder::make(Job job, int release, const fs::path& output) {
+  return with_oldest_builder(job, release, 0, [&](BuilderProcess& builder) {
+    if (cancelled_()) throw InputError("the build was interrupted");
+    return parse_manifest(run_job(job, output, builder));
+  });
+}
+
 fs::path CaseBuilder::build_runtime_dex(const fs::path& dexer) {
   const Job job{.kind = Job::Kind::kRuntime,
-                .origin = runtime_jar_,
-                .class_path = {runtime_jar_},
+                .origin = layout_.runtime_jar(),
+                .class_path = {layout_.runtime_jar()},
                 .dexer = dexer};
+  const std::lock_guard lock(mutex_);
   return build_with(builders_.front(), job).jar;
 }
 

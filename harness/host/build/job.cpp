@@ -9,9 +9,12 @@
 #include "harness/host/formats/build_error.h"
 #include "harness/host/formats/folders.h"
 #include "support/hash.h"
+#include "support/text.h"
 
 namespace deoptcheck {
 namespace {
+
+constexpr size_t kMaxSourceBytes = 64 * kMiB;
 
 enum class PathSpelling { kWhole, kLastName };
 
@@ -19,6 +22,8 @@ const char* job_kind_name(Job::Kind kind) {
   switch (kind) {
     case Job::Kind::kCase:
       return "CASE";
+    case Job::Kind::kClasses:
+      return "CLASSES";
     case Job::Kind::kPlain:
       return "PLAIN";
     case Job::Kind::kRuntime:
@@ -29,7 +34,7 @@ const char* job_kind_name(Job::Kind kind) {
   throw std::logic_error("no such kind of job");
 }
 
-std::string job_line(const Job& job, const fs::path& jar, PathSpelling spelling) {
+std::string job_line(const Job& job, const fs::path& output, PathSpelling spelling) {
   using Json = nlohmann::json;
   const auto spell = [&](const fs::path& path) {
     return (spelling == PathSpelling::kWhole ? path : path.filename()).string();
@@ -50,7 +55,7 @@ std::string job_line(const Job& job, const fs::path& jar, PathSpelling spelling)
   Json line;
   line["kind"] = job_kind_name(job.kind);
   line["origin"] = spelling == PathSpelling::kWhole ? job.origin.string() : "";
-  line["output"] = jar.string();
+  line["output"] = output.string();
   line["release"] = job.release;
   line["vmRelease"] = job.vm_release;
   line["program"] = job.is_program;
@@ -61,9 +66,19 @@ std::string job_line(const Job& job, const fs::path& jar, PathSpelling spelling)
   line["classPath"] = paths(job.class_path);
   line["compileOnly"] = paths(job.compile_only);
   line["sourceLayers"] = std::move(layers);
-  line["layersLeftOut"] = job.layers_left_out;
+  line["classFolders"] = paths(job.class_folders);
+  line["javacOptions"] = job.javac_options;
   line["dexer"] = job.dexer.string();
   line["smali"] = sources(job.smali);
+  line["dexerOptions"] = job.dexer_options;
+  line["apiLevel"] = job.api_level;
+  line["desugars"] = job.desugars;
+  for (const Job::Part& part : job.parts) {
+    line["parts"].push_back({{"path", spell(part.path)}, {"smali", sources(part.smali)}});
+  }
+  line["dexFolder"] = job.dex_folder.string();
+  line["compresses"] = job.compresses;
+  line["alignment"] = job.alignment;
   // A path may be in any encoding.
   return line.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
@@ -98,19 +113,29 @@ void add_tool(Hash& hash, const fs::path& tool) {
 
 }  // namespace
 
+std::vector<Job::Source> read_sources(const std::vector<fs::path>& files) {
+  std::vector<Job::Source> sources;
+  sources.reserve(files.size());
+  for (const fs::path& file : files) {
+    sources.push_back({file, decode_text(read_file(file, kMaxSourceBytes), file)});
+  }
+  return sources;
+}
+
 std::string key_of(const Job& job, std::string_view tools, BuilderProcess& builder) {
   Hash hash;
   add_part(hash, tools);
   add_part(hash, job_line(job, {}, PathSpelling::kLastName));
   for (const fs::path& entry : job.class_path) add_classes(hash, entry);
+  for (const fs::path& folder : job.class_folders) add_classes(hash, folder);
   for (const fs::path& entry : paths_named_by_manifests(job, builder)) add_classes(hash, entry);
   for (const fs::path& jar : job.compile_only) add_tool(hash, jar);
   if (!job.dexer.empty()) add_tool(hash, job.dexer);
   return hash.hex();
 }
 
-std::string run_job(const Job& job, const fs::path& jar, BuilderProcess& builder) {
-  std::string answer = builder.ask(job_line(job, jar, PathSpelling::kWhole));
+std::string run_job(const Job& job, const fs::path& output, BuilderProcess& builder) {
+  std::string answer = builder.ask(job_line(job, output, PathSpelling::kWhole));
   const nlohmann::json json = nlohmann::json::parse(answer);
   if (json.contains("error")) throw BuildError(json["error"], json.at("missing"));
   return answer;

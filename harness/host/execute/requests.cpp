@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "harness/host/formats/art_test.h"
 #include "harness/model/trigger_spec.h"
 #include "harness/model/worker_files.h"
 
@@ -57,7 +56,7 @@ std::map<Channel, std::string> stated_by(const PreparedCase& prepared, const Pre
   // is none.
   if (source.expected_stderr && !prepared.built.manifest.art_test.loads_library)
     stated[Channel::kStderr] = *source.expected_stderr;
-  if (check.expected || source.expected_stdout) {
+  if (check.expected || (source.expected_stdout && !source.is_meant_to_fail)) {
     stated[Channel::kException] = check.expected.value_or(Outcome())[Channel::kException];
     stated[Channel::kExitStatus] = "";
   }
@@ -71,8 +70,8 @@ Body body_of(const Run& run) {
   body.jar = run.prepared->built.jar;
   body.manifest_file = run.prepared->built.manifest_file;
   for (const fs::path& entry : source.class_path) body.resources.push_back(fs::absolute(entry));
-  body.extra_jar = run.prepared->built.extra_jar;
-  if (source.has_extra_jar) body.extra_jar_name = art_test_name(source.path) + "-ex.jar";
+  body.extra_jar = source.extra_jar;
+  body.extra_jar_name = source.extra_jar.filename();
   body.entry = check.entry;
   body.is_program = source.is_program;
   body.arguments = check.warmups;
@@ -112,6 +111,8 @@ Compilation compilation_for(const Run& run, Calling calling) {
     case Calling::kOtherwise:
       break;
   }
+  if (tier == Tier::kBaseline && !run.vm->identity.can.picks_compiler_on_request)
+    return Compilation::kForcedBaseline;
   const bool needs_preparing = tier == Tier::kOsr && !run.vm->identity.can.enters_loops_on_request;
   return needs_preparing ? Compilation::kForcedLoops : Compilation::kForced;
 }
@@ -136,6 +137,7 @@ Charge charge_for(const Run& run, const Settings& settings) {
   return {.name = run.name(),
           .path = prepared.source.path,
           .is_program = prepared.source.is_program,
+          .is_meant_to_fail = prepared.source.is_meant_to_fail,
           .stated = stated_by(prepared, *run.check),
           .modes = prepared.source.tracing,
           .trace = expected_trace(*run.check, run.combination.trigger),
@@ -144,7 +146,7 @@ Charge charge_for(const Run& run, const Settings& settings) {
           .steering_option = steering_option(run),
           .is_foreign_trap = is_foreign_trap(run),
           .may_miss_here = prepared.toggling_checks > 1,
-          .has_smali = prepared.source.has_smali,
+          .has_smali = !prepared.source.smali_files.empty(),
           .needs_tracing = needs_tracing(run.check->entry),
           .leaves_room_for_chance = manifest.uses_threads || manifest.uses_hashes,
           .watches_object_death = manifest.watches_object_death,

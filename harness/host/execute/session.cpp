@@ -39,16 +39,42 @@ void Session::open_targets() {
   }
 }
 
+// Gives a worker that has the VM's habits, and sets those.
+std::unique_ptr<Worker> Session::calibrate(VmConfig& vm, Target& target) {
+  const auto start = [&] {
+    return std::make_unique<Worker>(target, launch_of(vm, {}, Compilation::kForced),
+                                    settings_.cancelled, true);
+  };
+  vm.habits.clear();
+  std::unique_ptr<Worker> worker = start();
+  Calibration found = worker->calibrate();
+  // A VM under stress options may drop the known method's code at any moment.
+  if (!found.mismatch.empty()) found = (worker = start())->calibrate();
+  target.require_health();
+  if (!found.mismatch.empty()) {
+    throw InputError(fmt::format("{}{}{}: deoptcheck does not understand this VM: {}",
+                                 target.name(), target.name().empty() ? "" : ": ",
+                                 vm.install.library.string(), found.mismatch));
+  }
+  vm.habits = std::move(found.habits);
+  return worker->is_usable() && vm.habits.empty() ? std::move(worker) : start();
+}
+
 // Runs go to whichever device is free, which is fair only if all have the same VM.
 void Session::start_on_each_target(VmConfig& vm) {
   for (const std::unique_ptr<Target>& target : targets_) {
-    auto worker = std::make_unique<Worker>(*target, launch_of(vm, {}, Compilation::kForced),
-                                           settings_.cancelled, true);
+    const std::vector<std::string> habits_so_far = vm.habits;
+    std::unique_ptr<Worker> worker = calibrate(vm, *target);
     const VmIdentity& identity = worker->identity();
     if (target != targets_.front() && identity.version != vm.identity.version) {
       throw InputError(fmt::format("{} has the VM {}, but {} has {}: choose with --target",
                                    targets_.front()->name(), vm.identity.version, target->name(),
                                    identity.version));
+    }
+    // Every ART tells the same version.
+    if (target != targets_.front() && vm.habits != habits_so_far) {
+      throw InputError(fmt::format("the VMs of {} and {} behave differently: choose with --target",
+                                   targets_.front()->name(), target->name()));
     }
     vm.identity = identity;
     give_back(std::move(worker), nullptr);
@@ -102,6 +128,7 @@ Launch Session::launch_of(const VmConfig& vm, const std::vector<std::string>& ca
                 compilation};
   if (!vm.install.runtime_dex.empty()) launch.runtime_jar = vm.install.runtime_dex;
   launch.enables_assertions = true;
+  launch.habits = vm.habits;
   launch.options.insert(launch.options.end(), vm.options.begin(), vm.options.end());
   return launch;
 }

@@ -37,11 +37,11 @@ struct Settings {
   std::function<bool()> cancelled = [] { return false; };
 };
 
-// What the runs of one gate share: its VMs, its idle workers and its directories. Apart from
-// builder(), it can be used from several threads.
+// What the runs of one gate share: its VMs, its idle workers and its directories. It can be used
+// from several threads.
 class Session {
  public:
-  // Starts each VM once. Throws InputError if one cannot be found or started.
+  // Starts each VM once. Throws InputError if one cannot be found, started or understood.
   Session(Layout layout, Settings settings);
 
   const Settings& settings() const { return settings_; }
@@ -65,6 +65,7 @@ class Session {
   void open_targets();
   void start_vms();
   void start_on_each_target(VmConfig& vm);
+  std::unique_ptr<Worker> calibrate(VmConfig& vm, Target& target);
 
   Layout layout_;
   Settings settings_;

@@ -82,6 +82,22 @@ const VmIdentity& Worker::identity() {
   return *identity_;
 }
 
+Calibration Worker::calibrate() {
+  identity();
+  idle_ = usable_ = false;
+  const Clock::time_point deadline = Clock::now() + 120s;
+  if (!write_all(link_.fd.get(), encode(Calibrate{}))) return {};
+  while (true) {
+    auto answer = receive(deadline);
+    auto* message = std::get_if<FromWorker>(&answer);
+    if (message == nullptr || std::holds_alternative<Stalled>(*message)) return {};
+    if (auto* calibration = std::get_if<Calibration>(message)) {
+      idle_ = usable_ = true;
+      return std::move(*calibration);
+    }
+  }
+}
+
 Reply Worker::run(Request request, double timeout_seconds) {
   Body& body = request.body;
   body.jar = target_.stage(body.jar);
@@ -202,7 +218,11 @@ Death Worker::died(const std::optional<Ending>& ending) {
   } else {
     death.symptom = death.message = "the VM " + status.describe();
   }
-  if (!trim(output_.text).empty()) {
+  if (std::string logged = target_.crash_log_of(process_->directory()); !logged.empty()) {
+    death.message += '\n' + logged.substr(0, logged.find('\n'));
+    death.log_name = "logcat.txt";
+    death.log = output_.text + logged;
+  } else if (!trim(output_.text).empty()) {
     death.message += '\n' + last_lines(output_.text);
     death.log_name = "output.txt";
     death.log = output_.text;
@@ -220,8 +240,11 @@ Death Worker::hung(Death::Cause cause, std::string message, std::optional<Positi
   read_until({&output_},
              {.is_done = [&] { return output_.text.size() != before; }, .deadline = deadline});
   read_until({&output_}, {.deadline = deadline, .silence = 100ms});
+  // On Android, the answer to that goes to a file which a shell may not read.
+  process_->abort_for_log();
   end();
   add_diverted_output();
+  output_.text += target_.crash_log_of(process_->directory());
   return {cause,        std::move(message), "the VM hangs", std::move(position),
           "stacks.txt", output_.text};
 }

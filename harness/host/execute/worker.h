@@ -31,6 +31,9 @@ class Worker {
   // Waits for the VM. Throws InputError, with what the VM printed, if it does not start.
   const VmIdentity& identity();
 
+  // Empty if the VM crashes or hangs at it, which the runs will then show.
+  Calibration calibrate();
+
   // With a timeout of 0, only a stall ends the run.
   // Throws InputError if it is the target that has failed.
   Reply run(Request request, double timeout_seconds);

@@ -64,14 +64,22 @@ bool take_run_script(const fs::path& script, bool for_art, Case& read) {
     const std::string& value = words[i];
     if (flag == "--args") {
       read.program_args.push_back(value);
-    } else if (flag == "-Xcompiler-option" || value.starts_with("-Xjit")) {
-      continue;
-    } else if (flag == "--runtime-option" && (for_art || value.starts_with("-D"))) {
-      read.vm_options.push_back(value);
-    } else {
+    } else if (flag != "-Xcompiler-option" &&
+               (flag != "--runtime-option" || !take_runtime_option(value, for_art, read))) {
       return false;
     }
   }
+  return true;
+}
+
+bool take_runtime_option(const std::string& option, bool for_art, Case& read) {
+  const auto is_one_of = [&](std::initializer_list<std::string_view> starts) {
+    return std::ranges::any_of(starts, [&](auto start) { return option.starts_with(start); });
+  };
+  if (is_one_of({"-Xjit", "-Xusejit", "-Xps-"})) return true;
+  if (is_one_of({"-Xmethod-trace", "-Xzygote", "-agent", "-Xplugin"})) return false;
+  if (!for_art && !is_one_of({"-D", "-Xmx", "-Xms", "-Xss"})) return false;
+  read.vm_options.push_back(option);
   return true;
 }
 

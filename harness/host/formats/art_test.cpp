@@ -13,8 +13,6 @@
 namespace deoptcheck {
 namespace {
 
-constexpr size_t kMaxTestFileBytes = 64 * kMiB;
-
 // The text, where it is not the start of a longer name.
 bool any_source_has(const Case& read, std::string_view text) {
   const auto has = [&](const fs::path& file) {
@@ -32,10 +30,7 @@ bool any_source_has(const Case& read, std::string_view text) {
 
 // A class that only smali defines, and that the Java sources name.
 std::string needed_smali_class(const Case& read) {
-  std::vector<fs::path> files = files_below(read.path / "smali", {".smali"});
-  std::ranges::move(files_below(read.path / "smali-multidex", {".smali"}),
-                    std::back_inserter(files));
-  for (const fs::path& file : files) {
+  for (const fs::path& file : read.smali_files) {
     const std::string text = read_file(file, kMaxTestFileBytes);
     const size_t end = text.find(';', text.find(".class "));
     if (end == std::string::npos) continue;
@@ -52,11 +47,12 @@ std::string needed_smali_class(const Case& read) {
 }
 
 std::string why_unbuildable(const Case& read, bool for_art) {
-  if (has_entry(read.path / "build.py")) return "it has a build.py, which is not run";
+  if (std::string unknown = unknown_entry_of(read.path); !unknown.empty()) return unknown;
   if (has_entry(read.path / "build") && !builds_as_usual(read.path / "build")) {
     return "it has a build script of its own, which is not run";
   }
-  if (for_art) return "";
+  // A script may make other sources for a JVM.
+  if (for_art || has_entry(read.path / "generate-sources")) return "";
   if (const std::string name = needed_smali_class(read); !name.empty()) {
     return fmt::format("it needs ART, for the smali class {}", name);
   }
@@ -86,8 +82,9 @@ fs::path art_known_failures_of(const fs::path& directory) {
 
 void read_art_sources(Case& read, bool for_art) {
   read_source_folders(read, for_art);
-  read.is_art_test = true;
+  read.is_art_test = read.needs_staging = true;
   read.unsupported = why_unbuildable(read, for_art);
+  read_test_metadata(read, for_art);
 }
 
 void read_art_test(Case& read, bool for_art) {
@@ -101,36 +98,19 @@ void read_art_test(Case& read, bool for_art) {
       art_known_failure(art_known_failures_of(read.path), art_test_name(read.path),
                         for_art ? art : std::set<std::string>{"jvm"});
   if (!listed.empty()) read.unsupported = listed;
-  if (read.unsupported.empty() &&
-      (has_entry(read.path / "run.py") ||
-       (has_entry(read.path / "run") && !take_run_script(read.path / "run", for_art, read)))) {
+  if (read.unsupported.empty() && has_entry(read.path / "run") &&
+      !take_run_script(read.path / "run", for_art, read)) {
     read.unsupported = "it has a run script of its own, which only run-test follows";
   }
-  if (read.unsupported.empty()) require_code(read);
 
-  // Where stdout is not simply the expected file, the interpreter's decides.
   if (has_entry(read.path / "check")) {
-    read.expected_stdout.reset();
-    read.expected_stderr.reset();
-    read.expected_stdout_file.clear();
+    leave_output_to_interpreter(read);
   } else if (!read.expected_stdout && has_entry(read.path / "expected.txt")) {
     read.expected_stdout_file.clear();
     if (any_source_has(read, "System.err") || any_source_has(read, "printStackTrace")) return;
     read.expected_stdout_file = read.path / "expected.txt";
     read.expected_stdout = read_expected_file(read.expected_stdout_file);
   }
-}
-
-std::string need_of_libcore(const Case& source, const BuildError& error) {
-  // With the library at hand, a name that it lacks is the test's own mistake.
-  if (!source.is_art_test || !source.compile_only.empty()) return "";
-  for (const std::string& name : error.missing()) {
-    for (const char* package : {"dalvik.", "libcore.", "android.", "com.android.", "sun.misc."}) {
-      if (!(name + '.').starts_with(package)) continue;
-      return fmt::format("it needs Android's library to compile, for {}", name);
-    }
-  }
-  return "";
 }
 
 }  // namespace deoptcheck

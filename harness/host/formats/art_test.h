@@ -9,14 +9,22 @@
 
 namespace deoptcheck {
 
+constexpr size_t kMaxTestFileBytes = 64 * kMiB;
+
 bool is_art_test(const fs::path& path);
 void read_art_test(Case& read, bool for_art);
 
 // The part of that which run-test needs: the sources, and whether the VM can be given them.
 void read_art_sources(Case& read, bool for_art);
 
-// If a compiler's error means that the test needs Android's library, the reason to skip it.
-std::string need_of_libcore(const Case& source, const BuildError& error);
+// The reason to skip the test for an entry of its directory that is not understood, or "".
+std::string unknown_entry_of(const fs::path& test);
+
+// Takes what test-metadata.json says, where there is one. Throws InputError.
+void read_test_metadata(Case& read, bool for_art);
+
+// As in "var-handles". 0 for a name that is not known.
+int api_level_named(const std::string& name);
 
 // Why the knownfailures.json lists the test for a run with these variants, or "" if it does not or
 // there is no such file. Throws InputError.

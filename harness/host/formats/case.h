@@ -12,6 +12,9 @@
 
 namespace deoptcheck {
 
+// The level of Android's API that dex files are made for.
+constexpr int kUsualApiLevel = 26;
+
 // The "proves" of a case or a check.
 struct Proves {
   Mechanism mechanism;
@@ -55,14 +58,15 @@ struct Case {
   // Later layers are compiled against earlier ones, and replace their classes.
   std::vector<std::vector<fs::path>> source_layers;
   std::vector<fs::path> class_path;
-  std::vector<fs::path> compile_only;
-
-  bool has_smali = false;  // in smali/ or smali-multidex/, which only ART can run
+  std::vector<fs::path> smali_files;  // which only ART can run
+  int api_level = kUsualApiLevel;
 
   bool is_art_test = false;
-  // Such a test may have a second jar, NAME-ex.jar, which it loads itself.
-  bool has_extra_jar = false;
-  std::vector<std::vector<fs::path>> extra_layers;
+  // Its folders are first built as ART builds them, which gives these in place of the sources.
+  bool needs_staging = false;
+  std::vector<fs::path> class_folders;
+  fs::path extra_jar;  // NAME-ex.jar, which the program loads itself
+
   std::string unsupported;  // why the case is skipped
 
   std::string entry_class;
@@ -71,6 +75,7 @@ struct Case {
 
   bool is_program = false;
   std::vector<std::string> program_args;
+  bool is_meant_to_fail = false;  // by an exception or a status, as the interpreter shows
   std::optional<std::string> expected_stdout;
   std::optional<std::string> expected_stderr;
   // Where expected_stdout is kept, or would be. Empty if the case has no place for stdout alone.

@@ -196,7 +196,7 @@ void read_described_case(Case& read, bool /*for_art*/) {
   read_case_json(read.path / kDescriptionName, read);
   std::vector<fs::path> sources = files_below(read.path / "src", {".java", ".j"});
   if (!sources.empty()) read.source_layers.push_back(std::move(sources));
-  read.has_smali = has_smali_sources(read.path);
+  read.smali_files = smali_files_in(read.path);
   require_code(read);
   if (read.is_program) read_expected_output(read);
 }

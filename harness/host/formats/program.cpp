@@ -1,6 +1,7 @@
 #include "harness/host/formats/program.h"
 
 #include <algorithm>
+#include <array>
 
 #include "harness/host/formats/folders.h"
 #include "harness/model/outcome.h"
@@ -59,22 +60,20 @@ void read_source_folders(Case& read, bool for_art) {
   for (const auto& layer : {first, sources_in(read.path, {"src2"})}) {
     if (!layer.empty()) read.source_layers.push_back(layer);
   }
-  for (const char* folder : {"src-ex", "src-ex2"}) {
-    if (auto layer = sources_in(read.path, {folder}); !layer.empty()) {
-      read.extra_layers.push_back(std::move(layer));
-    }
-  }
-  read.has_extra_jar = !read.extra_layers.empty() || (for_art && has_entry(read.path / "smali-ex"));
-  read.has_smali = has_smali_sources(read.path);
+  read.needs_staging = std::ranges::any_of(std::array{"src-ex", "src-ex2", "smali-ex"},
+                                           [&](auto name) { return has_entry(read.path / name); });
+  read.smali_files = smali_files_in(read.path);
 }
 
-bool has_smali_sources(const fs::path& directory) {
-  return !files_below(directory / "smali", {".smali"}).empty() ||
-         !files_below(directory / "smali-multidex", {".smali"}).empty();
+std::vector<fs::path> smali_files_in(const fs::path& directory) {
+  std::vector<fs::path> files = files_below(directory / "smali", {".smali"});
+  std::ranges::move(files_below(directory / "smali-multidex", {".smali"}),
+                    std::back_inserter(files));
+  return files;
 }
 
 void require_code(const Case& read) {
-  if (read.source_layers.empty() && read.class_path.empty() && !read.has_smali) {
+  if (read.source_layers.empty() && read.class_path.empty() && read.smali_files.empty()) {
     throw InputError((read.path / "src").string() + ": no Java sources are there");
   }
 }
@@ -87,6 +86,12 @@ void read_expected_output(Case& read) {
   if (const fs::path file = read.path / "expected-stderr.txt"; has_entry(file)) {
     read.expected_stderr = read_expected_file(file);
   }
+}
+
+void leave_output_to_interpreter(Case& read) {
+  read.expected_stdout.reset();
+  read.expected_stderr.reset();
+  read.expected_stdout_file.clear();
 }
 
 std::string read_expected_file(const fs::path& file) {

@@ -16,10 +16,12 @@ void read_program_file(Case& read, bool for_art);
 
 // Takes the class Main from the source folders that ART's tests use.
 void read_source_folders(Case& read, bool for_art);
-bool has_smali_sources(const fs::path& directory);
+std::vector<fs::path> smali_files_in(const fs::path& directory);
 void require_code(const Case& read);
 // Takes expected-stdout.txt and expected-stderr.txt, where they are there.
 void read_expected_output(Case& read);
+// For a program whose output is not simply an expected file.
+void leave_output_to_interpreter(Case& read);
 std::string read_expected_file(const fs::path& file);
 
 }  // namespace deoptcheck

@@ -25,20 +25,20 @@ bool differ_only_in_blanks(std::string_view first, std::string_view second) {
 
 }  // namespace
 
-ExpectedOutput::ExpectedOutput(const fs::path& test)
-    : test_(test), has_check_(has_entry(test / "check")) {
-  if (has_entry(test / "expected.txt") && !has_entry(test / "expected-stdout.txt")) {
+ExpectedOutput::ExpectedOutput(const fs::path& directory, const RunPlan& plan)
+    : directory_(directory), has_check_(has_entry(directory / "check")) {
+  if (has_entry(directory / "expected.txt") && !has_entry(directory / "expected-stdout.txt")) {
     streams_ = {{"diffs", "expected.txt", "output.txt", &Captured::out}};
   } else {
-    streams_ = {{"stdout diffs", "expected-stdout.txt", "test-stdout.txt", &Captured::out},
-                {"stderr diffs", "expected-stderr.txt", "test-stderr.txt", &Captured::err}};
+    streams_ = {{"stdout diffs", plan.expected_stdout, kStdoutFileName, &Captured::out},
+                {"stderr diffs", plan.expected_stderr, kStderrFileName, &Captured::err}};
   }
 }
 
 std::vector<fs::path> ExpectedOutput::files() const {
   std::vector<fs::path> files;
   files.reserve(streams_.size());
-  for (const Stream& stream : streams_) files.push_back(test_ / stream.expected_name);
+  for (const Stream& stream : streams_) files.push_back(directory_ / stream.expected_name);
   return files;
 }
 
@@ -56,14 +56,14 @@ void ExpectedOutput::fill_in(const Captured& output, std::vector<ComparedOutput>
   for (size_t i = 0; i < compared.size(); ++i) compared[i].actual = output.*streams_.at(i).text;
 }
 
-void ExpectedOutput::save(const Captured& output, const fs::path& work) const {
-  for (const Stream& stream : streams_) write_file(work / stream.actual_name, output.*stream.text);
+void ExpectedOutput::save(const Captured& output) const {
+  for (const Stream& stream : streams_)
+    write_file(directory_ / stream.actual_name, output.*stream.text);
 }
 
-std::optional<CommandEnd> ExpectedOutput::run_check(const fs::path& work,
-                                                    const Listening& listening) const {
+std::optional<CommandEnd> ExpectedOutput::run_check(const Listening& listening) const {
   if (!has_check_) return {};
-  Command check{.argv = {"/bin/sh", "-c", R"(cd "$0" && exec bash ./check "$@")", work}};
+  Command check{.argv = {"/bin/sh", "-c", R"(cd "$0" && exec bash ./check "$@")", directory_}};
   for (const Stream& stream : streams_) {
     check.argv.insert(check.argv.end(), {stream.expected_name, stream.actual_name});
   }
@@ -72,11 +72,11 @@ std::optional<CommandEnd> ExpectedOutput::run_check(const fs::path& work,
   return answer.end;
 }
 
-std::string ExpectedOutput::differences(const fs::path& work) const {
+std::string ExpectedOutput::differences() const {
   std::string text;
   for (const Stream& stream : streams_) {
-    const fs::path expected = test_ / stream.expected_name;
-    const fs::path actual = work / stream.actual_name;
+    const fs::path expected = directory_ / stream.expected_name;
+    const fs::path actual = directory_ / stream.actual_name;
     const Command diff{{"diff", "--strip-trailing-cr", "-a", "-u", "--label", stream.expected_name,
                         "--label", stream.actual_name, expected, actual}};
     std::string head;
@@ -97,7 +97,10 @@ std::string ExpectedOutput::differences(const fs::path& work) const {
 void ExpectedOutput::update(const Captured& output) const {
   std::list<AtomicFile> drafts;
   for (const Stream& stream : streams_) {
-    const fs::path file = test_ / stream.expected_name;
+    const fs::path file = directory_ / stream.expected_name;
+    // So ART marks a file that the test's build replaces.
+    const std::string old = has_entry(file) ? read_file(file, kMaxLaunchOutputBytes) : "";
+    if (old.find("[DO_NOT_UPDATE]") < old.find('\n')) continue;
     const std::string text = without_cr_before_lf(output.*stream.text);
     std::ignore = decode_text(text, "the output for " + file.string());
     drafts.emplace_back(file).write(text);

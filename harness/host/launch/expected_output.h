@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/host/art_tests/run_plan.h"
 #include "harness/host/launch/capture.h"
 #include "support/files.h"
 
@@ -9,7 +10,8 @@ namespace deoptcheck::run_test {
 // throw InputError.
 class ExpectedOutput {
  public:
-  explicit ExpectedOutput(const fs::path& test);
+  // `directory` is the test's, or its work directory.
+  explicit ExpectedOutput(const fs::path& directory, const RunPlan& plan = {});
 
   bool is_merged() const { return streams_.size() == 1; }
   std::vector<fs::path> files() const;
@@ -19,10 +21,10 @@ class ExpectedOutput {
   // Puts the output beside what read() gave.
   void fill_in(const Captured& output, std::vector<ComparedOutput>& compared) const;
 
-  void save(const Captured& output, const fs::path& work) const;
+  void save(const Captured& output) const;
   // These two take what save() wrote.
-  std::optional<CommandEnd> run_check(const fs::path& work, const Listening& listening) const;
-  std::string differences(const fs::path& work) const;
+  std::optional<CommandEnd> run_check(const Listening& listening) const;
+  std::string differences() const;
 
   // Writes nothing unless all of it can be written and read back.
   void update(const Captured& output) const;
@@ -30,12 +32,12 @@ class ExpectedOutput {
  private:
   struct Stream {
     const char* title;
-    const char* expected_name;
+    std::string expected_name;
     const char* actual_name;
     std::string Captured::*text;
   };
 
-  fs::path test_;
+  fs::path directory_;
   bool has_check_;
   std::vector<Stream> streams_;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/host/launch/run_options.h"
+#include "harness/host/art_tests/run_options.h"
 #include "harness/host/target/target.h"
 #include "harness/model/manifest.h"
 
@@ -22,10 +22,13 @@ using CommandWords = std::vector<std::string>;
 struct VmCommands {
   std::vector<std::string> environment;
   std::vector<CommandWords> steps;
-  std::string unsupported;  // or else why there are none
+  std::string unsupported;              // or else why there are none
+  std::vector<std::string> noise = {};  // lines of stderr with one of these do not count
+
+  static VmCommands none(std::string reason) { return {{}, {}, std::move(reason)}; }
 };
 
-// The program that users start a VM with, for one set of options. Every failure is an InputError.
+// The program that users start a VM with. Every failure is an InputError.
 class Launcher {
  public:
   virtual ~Launcher() = default;
@@ -36,16 +39,25 @@ class Launcher {
   virtual std::string version() const = 0;
   // The one that the launcher will load.
   virtual fs::path library() const = 0;
-  // Whether the VM was built with a libarttest of its own, which has every test's natives.
-  virtual bool has_own_natives() const = 0;
+  // The user's options as a test's scripts are to see them: with the names and the place of the
+  // test libraries.
+  virtual RunOptions with_libraries(RunOptions options) const = 0;
   // `location` is the work directory as the VM sees it.
-  virtual VmCommands commands_for(const BuiltTest& test, const std::string& location) const = 0;
+  virtual VmCommands commands_for(const BuiltTest& test, const RunOptions& options,
+                                  const std::string& location) const = 0;
 };
+
+// ANDROID_HOST_OUT, or its usual place below ANDROID_BUILD_TOP. Empty if neither is set.
+fs::path host_build_of_art();
 
 // What the launchers' command lines share.
 void append(CommandWords& words, const CommandWords& more);
 // The words before the VM's own.
 CommandWords wrapper_of(const RunOptions& options);
-void append_program(CommandWords& words, const RunOptions& options, const std::string& class_path);
+// `libraries` is where ART's own test libraries are.
+void append_program(CommandWords& words, const RunOptions& options, const std::string& class_path,
+                    const fs::path& libraries);
+// The reason to skip a test that needs ART's own test libraries, or "".
+std::string need_of_own_libraries(const BuiltTest& test, const RunOptions& options);
 
 }  // namespace deoptcheck::run_test

@@ -23,6 +23,8 @@ void write_default_run(const TestSite& site, const RunOptions& options, const Bu
   CommandWords words = {fs::read_symlink("/proc/self/exe"), kRunStepCommand};
   append(words, {"--vm", site.vm.given, "--name", test.name, "--work", test.work});
   if (!site.target->name().empty()) append(words, {"--target", site.target->name()});
+  if (!test.needs.missing_native.empty())
+    append(words, {"--missing-native", test.needs.missing_native});
   for (const auto& [holds, flag] : {std::pair{options.jvm, "--jvm"},
                                     {options.host, "--host"},
                                     {test.needs.loads_library, "--loads-library"},
@@ -63,7 +65,9 @@ void end_script() {
 std::optional<ExitStatus> run_one_vm(const RunOptions& options, const BuiltTest& test) {
   Scratch scratch;
   const TestSite site(options, scratch);
-  const ExitStatus status = run_on_vm(site, test, {Listening::Streams::kPassedOn}).end.status;
+  const RunPlan plan{{{site.launcher->with_libraries(options)}}};
+  const ExitStatus status =
+      PlacedTest(site, test).run(plan, {Listening::Streams::kPassedOn}).end.status;
   const bool gave_up = noted_unsupported(test.work).has_value();
   // The natives give up with an exit status, which is no failure.
   if (!gave_up || status.signal != 0) note_vm_end(test.work, status);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/host/art_tests/test_build.h"
 #include "harness/host/build/dexer.h"
 #include "harness/host/execute/worker.h"
 #include "harness/host/formats/art_scripts.h"
@@ -15,33 +16,26 @@ namespace {
 
 using Purpose = LaunchFacts::Purpose;
 
-void place_jar(const fs::path& jar, const fs::path& copy) {
-  if (jar.empty()) return;
-  fs::remove(copy);
-  fs::copy_file(jar, copy);
-  // From Android 14, ART refuses a dex file that can be written to.
-  fs::permissions(copy, fs::perms::owner_read | fs::perms::others_read);
+BuildGoal::Mode build_mode_of(const RunOptions& options) {
+  if (options.jvm) return BuildGoal::Mode::kJvm;
+  return options.host ? BuildGoal::Mode::kHost : BuildGoal::Mode::kTarget;
 }
 
-std::vector<fs::path> scripts_in(const fs::path& directory) {
-  std::vector<fs::path> scripts = {directory / "run", directory / "check"};
-  std::erase_if(scripts, std::not_fn(has_entry));
-  return scripts;
-}
+// What is thrown while a test's own files are at work is the test's fault, and not the machine's.
+class BadTest : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
-void make_scripts_plain(const fs::path& work) {
-  for (const fs::path& script : scripts_in(work)) {
-    fs::permissions(script, fs::perms::owner_write, fs::perm_options::add);
-    write_file(script, read_script(script));
-  }
-}
-
-void update_expected_output(const fs::path& test, TestLaunch& launch) {
-  if (!ran_soundly(launch.facts)) return;
+template <typename Action>
+auto blaming_test(const std::function<bool()>& cancelled, Action action) {
   try {
-    ExpectedOutput(test).update(launch.output);
+    return action();
+  } catch (const BuildError&) {
+    throw;
   } catch (const InputError& error) {
-    launch.facts.refusal = Refusal{Reason::kBadCase, error.what()};
+    if (cancelled()) throw Cancelled();
+    throw BadTest(error.what());
   }
 }
 
@@ -50,29 +44,33 @@ void update_expected_output(const fs::path& test, TestLaunch& launch) {
 TestBench::TestBench(BenchSettings settings)
     : settings_(std::move(settings)),
       site_(settings_.run, scratch_),
-      jdks_(trusted_jdks(settings_.compile_with)),
       dexer_(site_.vm.family().runs_dex() ? find_dexer(site_.vm.home) : fs::path()),
-      builder_(site_.layout, jdks_, user_cache_directory(), scratch_.path(), settings_.cancelled) {}
+      builder_(site_.layout, trusted_jdks(settings_.compile_with), user_cache_directory(),
+               scratch_.path(), settings_.cancelled) {}
 
 TestLaunch TestBench::launch(const fs::path& test, const fs::path& work, const Teller& tell) {
   TestLaunch launch;
   LaunchFacts& facts = launch.facts;
   facts.purpose = settings_.purpose;
-  Reason blame = Reason::kBadCase;
   try {
-    const std::optional<Case> source = read(test, facts);
+    const std::optional<Case> source =
+        blaming_test(settings_.cancelled, [&] { return read(test, facts); });
     if (!source) return launch;
-    blame = Reason::kSetUp;
     tell("building...");
     launch.work = std::make_unique<WorkDirectory>(test, work);
-    make_scripts_plain(launch.work->path());
-    const BuiltTest built = build(*source, launch);
-    if (facts.build_error || facts.refusal || facts.purpose == Purpose::kBuild) return launch;
+    const BuiltTest built =
+        blaming_test(settings_.cancelled, [&] { return build(*source, launch.work->path()); });
+    if (facts.purpose == Purpose::kBuild) return launch;
     tell("running...");
     run(test, built, launch);
-    if (settings_.will_update && !settings_.run.dev) update_expected_output(test, launch);
+  } catch (const BuildError& error) {
+    facts.build_error = error.what();
+  } catch (const UnsupportedTest& reason) {
+    facts.refusal = Refusal{Reason::kUnsupported, reason.what()};
+  } catch (const BadTest& error) {
+    facts.refusal = Refusal{Reason::kBadCase, error.what()};
   } catch (const std::runtime_error& error) {
-    facts.refusal = Refusal{blame, error.what()};
+    facts.refusal = Refusal{Reason::kSetUp, error.what()};
   }
   return launch;
 }
@@ -90,9 +88,7 @@ std::optional<Case> TestBench::read(const fs::path& test, LaunchFacts& facts) co
   Case source;
   source.name = art_test_name(test);
   source.path = test;
-  source.compile_only = settings_.libcore;
   read_art_sources(source, site_.vm.family().runs_dex());
-  if (has_entry(test / "run.py")) source.unsupported = "it has a run.py, which is not run";
   if (!source.unsupported.empty()) {
     facts.refusal = Refusal{Reason::kUnsupported, source.unsupported};
   }
@@ -106,74 +102,58 @@ std::optional<Case> TestBench::read(const fs::path& test, LaunchFacts& facts) co
 
   // A pipe or a dead link is found here, before anything would wait on it.
   files_below(test, {});
-  std::ranges::for_each(scripts_in(test), read_script);
-  if (facts.purpose == Purpose::kCompare) facts.outputs = expected.read();
+  for (const std::string_view script : kShellScriptsOfTests) {
+    if (has_entry(test / script)) read_script(test / script);
+  }
+  if (facts.purpose == Purpose::kCompare) std::ignore = expected.read();
   return source;
 }
 
-BuiltTest TestBench::build(const Case& source, TestLaunch& launch) {
-  BuiltTest built{source.name, launch.work->path(), {}};
-  const std::lock_guard lock(building_);
-  if (settings_.cancelled()) throw Cancelled();
-  BuiltCase made;
-  try {
-    made = builder_.build(source, site_.launcher->release(), dexer_, Product::kPlain);
-  } catch (const BuildError& error) {
-    if (const std::string need = need_of_libcore(source, error); !need.empty()) {
-      launch.facts.refusal = Refusal{Reason::kUnsupported, need};
-    } else {
-      launch.facts.build_error = error.what();
-    }
-    return built;
-  } catch (const InputError& error) {
-    if (settings_.cancelled()) throw Cancelled();
-    launch.facts.refusal = Refusal{Reason::kBadCase, error.what()};
-    return built;
-  }
-  built.needs = made.manifest.art_test;
-  if (!site_.launcher->has_own_natives() && !built.needs.unmet().empty()) {
-    launch.facts.refusal = Refusal{Reason::kUnsupported, built.needs.unmet()};
-    return built;
-  }
-  place_jar(made.jar, built.work / (built.name + ".jar"));
-  place_jar(made.extra_jar, built.work / (built.name + "-ex.jar"));
-  if (!site_.vm.family().runs_dex()) {
-    if (!made.extra_jar.empty()) unpack_extra_classes(built);
-  } else if (built.needs.loads_library || built.needs.uses_runtime) {
-    place_jar(builder_.build_runtime_dex(dexer_), built.work / kRuntimeDexName);
-  }
-  return built;
-}
-
-// On a JVM, tests load these classes from a directory.
-void TestBench::unpack_extra_classes(const BuiltTest& built) const {
-  const fs::path jar = built.work / (built.name + "-ex.jar");
-  make_directory(built.work / "classes-ex");
-  const CommandOutput output = run_command(site_.target->command_in(
-      built.work / "classes-ex", {}, {jdks_.front().home / "bin/jar", "xf", jar}));
-  if (!output.status.ok()) {
-    throw InputError(fmt::format("{}: cannot unpack: {}", jar.string(), output.text));
-  }
+BuiltTest TestBench::build(const Case& source, const fs::path& work) {
+  TestBuild build(
+      builder_, source, work,
+      {build_mode_of(settings_.run), site_.launcher->release(), dexer_, settings_.libcore});
+  build.run();
+  const ArtTestNeeds& needs = build.needs();
+  if (!dexer_.empty() && (needs.loads_library || needs.uses_runtime))
+    fs::copy_file(builder_.build_runtime_dex(dexer_), work / kRuntimeDexName);
+  return {source.name, work, needs};
 }
 
 void TestBench::run(const fs::path& test, const BuiltTest& built, TestLaunch& launch) const {
   LaunchFacts& facts = launch.facts;
-  const ExpectedOutput expected(test);
-  if (has_entry(test / "run")) {
-    ScriptRun script =
-        run_script(site_, settings_.run, built, settings_.script_flags, listening_for(expected));
+  const Listening listening = listening_for(ExpectedOutput(test));
+  RunPlan plan;
+  if (has_entry(test / "run") && !has_entry(test / "run.py")) {
+    ScriptRun script = run_script(site_, settings_.run, built, settings_.script_flags, listening);
     launch.output = std::move(script.output);
     facts.script = std::move(script.facts);
     facts.refusal = std::move(script.refusal);
   } else {
-    launch.output = run_on_vm(site_, built, listening_for(expected));
+    PlacedTest placed(site_, built);
+    plan = blaming_test(settings_.cancelled, [&] {
+      return plan_run({site_.layout, test, built.work, {}, settings_.cancelled},
+                      site_.launcher->with_libraries(settings_.run), placed.location());
+    });
+    launch.output = placed.run(plan, listening);
     facts.refusal = noted_unsupported(built.work);
   }
   facts.end = launch.output.end;
-  if (facts.purpose != Purpose::kCompare) return;
+  if (settings_.will_update && !settings_.run.dev && ran_soundly(facts)) {
+    blaming_test(settings_.cancelled, [&] { ExpectedOutput(test, plan).update(launch.output); });
+  }
+  // The steps that were not taken may have been meant to change the output.
+  if (facts.purpose != Purpose::kCompare || (facts.refusal && plan.steps.size() > 1)) return;
+  // The build or the run may have made the expected files.
+  const ExpectedOutput& expected = launch.expected.emplace(built.work, plan);
+  expected.save(launch.output);
+  try {
+    facts.outputs = expected.read();
+  } catch (const InputError& error) {
+    facts.refusal = Refusal{Reason::kBadCase, error.what()};
+  }
   expected.fill_in(launch.output, facts.outputs);
-  expected.save(launch.output, built.work);
-  if (!facts.refusal) facts.check = expected.run_check(built.work, listening_for(expected));
+  if (!facts.refusal) facts.check = expected.run_check(listening_for(expected));
 }
 
 Listening TestBench::listening_for(const ExpectedOutput& expected) const {

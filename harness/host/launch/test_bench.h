@@ -1,7 +1,5 @@
 #pragma once
 
-#include <mutex>
-
 #include "harness/host/build/case_builder.h"
 #include "harness/host/launch/expected_output.h"
 #include "harness/host/launch/test_site.h"
@@ -26,7 +24,8 @@ struct BenchSettings {
 struct TestLaunch {
   LaunchFacts facts;
   Captured output;
-  std::unique_ptr<WorkDirectory> work;  // null if it did not get as far
+  std::unique_ptr<WorkDirectory> work;          // null if it did not get as far
+  std::optional<ExpectedOutput> expected = {};  // in that directory, once it has been compared
 };
 
 // Builds and runs ART's test directories, and gathers the facts. It can be used from several
@@ -46,17 +45,14 @@ class TestBench {
  private:
   // Nothing if the facts already say why the test is not started.
   std::optional<Case> read(const fs::path& test, LaunchFacts& facts) const;
-  BuiltTest build(const Case& source, TestLaunch& launch);
-  void unpack_extra_classes(const BuiltTest& built) const;
+  BuiltTest build(const Case& source, const fs::path& work);
   void run(const fs::path& test, const BuiltTest& built, TestLaunch& launch) const;
   Listening listening_for(const ExpectedOutput& expected) const;
 
   BenchSettings settings_;
   Scratch scratch_;
   TestSite site_;
-  std::vector<TrustedJdk> jdks_;
   fs::path dexer_;
-  std::mutex building_;
   CaseBuilder builder_;
 };
 

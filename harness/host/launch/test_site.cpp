@@ -12,11 +12,7 @@ namespace deoptcheck::run_test {
 namespace {
 
 fs::path host_art_path() {
-  for (const auto& [variable, below] :
-       {std::pair{"ANDROID_HOST_OUT", ""}, {"ANDROID_BUILD_TOP", "out/host/linux-x86"}}) {
-    const char* value = std::getenv(variable);
-    if (value != nullptr && *value != '\0') return fs::path(value) / below;
-  }
+  if (fs::path home = host_build_of_art(); !home.empty()) return home;
   throw InputError("--host needs an ART: give --vm, or set ANDROID_HOST_OUT");
 }
 

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "harness/host/formats/folders.h"
+#include "harness/host/art_tests/test_build.h"
 #include "support/error.h"
 #include "support/temp_chain.h"
 #include "support/text.h"
@@ -71,13 +71,8 @@ WorkDirectory::WorkDirectory(const fs::path& test, const fs::path& wanted)
     empty_directory(wanted);
   }
   try {
-    const std::vector<fs::path> files = files_below(test, {});
     write_file(path_ / kWorkMark, "");
-    for (const fs::path& file : files) {
-      const fs::path copy = path_ / file.lexically_relative(test);
-      fs::create_directories(copy.parent_path());
-      fs::copy_file(file, copy);
-    }
+    copy_test(test, path_);
   } catch (...) {
     remove();
     throw;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "harness/host/formats/art_test.h"
+#include "harness/host/art_tests/staged_case.h"
 #include "harness/host/formats/case_reader.h"
 #include "support/error.h"
 
@@ -58,14 +58,19 @@ class Planner {
       : selection_(selection), builder_(builder) {}
 
   void add(const CaseLocation& location, const VmConfig& vm) {
-    Case source;
     try {
-      source = read_case(location, !vm.install.dexer.empty());
+      Case source = read_case(location, !vm.install.dexer.empty());
       std::string unmet =
           unmet_requirement(source.requirements, vm.identity, builder_.newest_release());
       if (!unmet.empty()) return refuse(location, vm, Reason::kRequirement, unmet);
       if (!source.unsupported.empty())
         return refuse(location, vm, Reason::kUnsupported, source.unsupported);
+      if (source.needs_staging) {
+        using Mode = run_test::BuildGoal::Mode;
+        source = run_test::stage_case(std::move(source), builder_,
+                                      {vm.install.dexer.empty() ? Mode::kJvm : Mode::kHost,
+                                       vm.identity.release, vm.install.dexer});
+      }
       BuiltCase built = builder_.build(source, vm.identity.release, vm.install.dexer);
       unmet = built.manifest.art_test.unmet();
       if (!unmet.empty()) return refuse(location, vm, Reason::kUnsupported, unmet);
@@ -74,10 +79,10 @@ class Planner {
                       fmt::format("the class files require Java {}", built.manifest.release));
       }
       add_runs(std::make_shared<PreparedCase>(prepare(source, std::move(built))), vm);
-    } catch (const BuildError& error) {
-      const std::string need = need_of_libcore(source, error);
-      if (!need.empty()) return refuse(location, vm, Reason::kUnsupported, need);
-      refuse(location, vm, Reason::kBadCase, error.what());
+    } catch (const run_test::UnsupportedTest& reason) {
+      refuse(location, vm, Reason::kUnsupported, reason.what());
+    } catch (const run_test::NoInterpreter& error) {
+      refuse(location, vm, Reason::kSetUp, error.what());
     } catch (const std::exception& error) {
       refuse(location, vm, Reason::kBadCase, error.what());
     }

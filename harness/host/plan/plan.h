@@ -20,6 +20,7 @@ struct VmConfig {
   std::string id;
   std::string option_set;
   std::vector<std::string> options;
+  std::vector<std::string> habits = {};
 };
 
 // A case that is bad, or that the VM cannot run.

@@ -11,6 +11,7 @@
 #include <random>
 
 #include "harness/host/target/adb.h"
+#include "harness/host/target/logcat.h"
 #include "harness/model/worker_files.h"
 #include "support/error.h"
 #include "support/hash.h"
@@ -62,6 +63,8 @@ class AdbTarget : public Target {
       }
       words.push_back(directory_);
       call(words);
+      // From Android 17, System.load may refuse a library that can be written to.
+      ask({"protect_libraries", directory_});
       has_binaries_ = true;
     }
     return directory_ / layout_.shim().filename();
@@ -102,6 +105,13 @@ class AdbTarget : public Target {
     return command;
   }
   bool has_file(const fs::path& path) override { return trim(ask({"has_file", path})) == "yes"; }
+  void put(const fs::path& file, const fs::path& copy) override { call({"push", file, copy}); }
+  std::string crash_log_of(const std::string& directory) override {
+    const std::string answer = ask({"crash_log_of", directory});
+    const size_t first_end = std::min(answer.find('\n'), answer.size());
+    return crash_in_logcat(std::string_view(answer).substr(first_end),
+                           trim(std::string_view(answer).substr(0, first_end)));
+  }
 
   void require_health() override {
     ask({"check_health", directory_});
@@ -207,6 +217,7 @@ class AdbWorker : public WorkerProcess {
     return target_.ask({"read_end_of", directory_ / name, std::to_string(limit)});
   }
   void send_quit_signal() override { target_.ask({"send_quit_signal", directory_}); }
+  void abort_for_log() override { target_.ask({"abort_for_log", directory_}); }
   bool has_ended() const override { return client_.has_ended(); }
   ExitStatus kill() override {
     constexpr int kSignalBase = 128;

@@ -6,6 +6,8 @@ problem_of() {
   trial=$1/deoptcheck-trial-$$
   if [ ! -d "$1" ]; then
     echo "missing"
+  elif command -v getprop >/dev/null && [ "${1#/data/}" = "$1" ] && [ "${1#/mnt/expand/}" = "$1" ]; then
+    echo "not below /data, where Android loads libraries"
   elif ! (: >"$trial") 2>/dev/null; then
     echo "not writable"
   elif ! (echo "#!$(command -v sh)" && printf '#%0200000d\n' 0) >"$trial" 2>/dev/null; then
@@ -62,7 +64,7 @@ check_health() {
 # Takes the gate's directory, the worker's in it, those of workers that have ended, and a command.
 # adbd gives the shell one socket as stdin and stdout, and that becomes the worker's link.
 start_worker() {
-  cd "$1" && mkdir "$2" && echo $$ >"$2/pid" || exit
+  cd "$1" && mkdir "$2" && echo $$ >"$2/.pid" || exit
   for ended in $3; do rm -rf "$ended"; done
   cd "$2" || exit
   shift 3
@@ -70,7 +72,28 @@ start_worker() {
 }
 
 run_in() {
-  cd "$1" && shift && exec env "$@"
+  cd "$1" || exit
+  [ "$1" = / ] || echo $$ >.pid
+  shift
+  exec env "$@"
+}
+
+protect_libraries() {
+  chmod a-w "$1"/*.so
+}
+
+# Android's VM prints no stack as it crashes. The system does, into this log.
+crash_log_of() {
+  command -v logcat >/dev/null && cat "$1/.pid" || return 0
+  logcat -d -b crash -v threadtime 2>/dev/null | tail -n 5000
+}
+
+abort_for_log() {
+  command -v logcat >/dev/null && pid=$(cat "$1/.pid") && kill -ABRT "$pid" 2>/dev/null || return 0
+  for _ in 1 2 3 4 5 6 7 8 9 10; do
+    kill -0 "$pid" 2>/dev/null && sleep 1
+  done
+  return 0
 }
 
 has_file() {
@@ -82,7 +105,7 @@ read_end_of() {
 }
 
 send_quit_signal() {
-  kill -QUIT "$(cat "$1/pid")" 2>/dev/null || true
+  kill -QUIT "$(cat "$1/.pid")" 2>/dev/null || true
 }
 
 "$@"

@@ -17,6 +17,8 @@ class WorkerProcess {
   // Of a file in that directory: the last `limit` bytes, or "" if it is not there.
   virtual std::string read_end_of(const char* name, size_t limit) = 0;
   virtual void send_quit_signal() = 0;
+  // Ends the process in such a way that the system logs its stack, where it has such a log.
+  virtual void abort_for_log() {}
   virtual bool has_ended() const = 0;
   virtual ExitStatus kill() = 0;
 };
@@ -43,6 +45,10 @@ class Target {
                              const std::vector<std::string>& environment,
                              const std::vector<std::string>& words) = 0;
   virtual bool has_file(const fs::path& path) = 0;
+  // Copies a file of this machine into a directory that stage() has given.
+  virtual void put(const fs::path& /*file*/, const fs::path& /*copy*/) {}
+  // What the system has logged of a crash of the last process that was started in the directory.
+  virtual std::string crash_log_of(const std::string& /*directory*/) { return ""; }
 
   // Asked before a VM is blamed: throws if the target itself has failed.
   virtual void require_health() = 0;

@@ -57,6 +57,15 @@ class RequestHandler {
   void operator()(const Start& /*again*/) {}
   void operator()(const Stop& /*stop*/) { driver_.vm().shut_down(); }
 
+  void operator()(const Calibrate& /*request*/) {
+    constexpr double kLongestSeconds = 20;
+    server->progress.begin({}, kLongestSeconds);
+    const LocalFrame frame(current_env());
+    const Calibration calibration = driver_.vm().calibrate();
+    server->progress.begin({}, 0);
+    server->link->send(calibration);
+  }
+
   void operator()(const SendTrace& /*request*/) {
     const std::optional<shim::Recording>& trace = driver_.last_trace;
     server->link->send(TraceFile{trace ? encode_trace(trace->summary, trace->records) : ""});

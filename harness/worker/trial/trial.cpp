@@ -306,6 +306,7 @@ std::vector<OwnDeopt> Trial::take_spontaneous_deopts() {
 void Trial::record(const Testimony& testimony) {
   Observation& seen = observation_;
   seen.traces += testimony.traces;
+  if (!testimony.trouble.empty()) seen.obstacle = {Reason::kSetUp, testimony.trouble};
   for (const TracingModes& modes : testimony.modes) {
     if (std::ranges::count(seen.modes, modes) == 0) seen.modes.push_back(modes);
   }

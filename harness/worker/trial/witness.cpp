@@ -114,6 +114,7 @@ void Witness::after_stop(JNIEnv* /*env*/, shim::Recording recording) {
 
   const std::lock_guard lock(mutex_);
   testimony_.overflowed |= recording.summary.overflowed;
+  if (testimony_.trouble.empty()) testimony_.trouble = recording.trouble;
   for (const OwnDeopt& own : found.proven) {
     const Deopt& deopt = own.deopt;
     recording.summary.extra_keys.emplace_back(
@@ -130,13 +131,16 @@ void Witness::after_stop(JNIEnv* /*env*/, shim::Recording recording) {
   if (testimony_.lost_exit.empty()) testimony_.lost_exit = found.lost_exit;
   testimony_.first_entry = found.first_entry;
   testimony_.calls = std::move(found.calls);
-  testimony_.took_no_sample = open_->modes.during == kSamplingMode && recording_->records.empty();
+  testimony_.took_no_sample = open_->modes.during == kSamplingMode && recording_->records.empty() &&
+                              !recording_->hides_starter;
   open_.reset();
 }
 
 void Witness::check_shape(const TraceShape& shape, const shim::Recording& recording,
                           Testimony& testimony) {
-  if (open_->modes.during != static_cast<int>(shim::TracingMode::kTracing)) return;
+  if (open_->modes.during != static_cast<int>(shim::TracingMode::kTracing) ||
+      recording.hides_starter)
+    return;
   const profile::TraceSummary& summary = recording.summary;
   const bool others_may_have_filled_it = summary.overflowed && summary.threads.size() > 1;
   if (open_->probed && !others_may_have_filled_it) {

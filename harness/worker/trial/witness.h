@@ -15,6 +15,7 @@ struct Testimony {
   std::vector<OwnDeopt> proven;
   std::vector<OwnDeopt> before_start;  // frames that had left compiled code of their own accord
   std::string trace_problem;
+  std::string trouble;  // a trace could not be read, which says nothing of the VM
   std::string lost_exit;
   const MethodInfo* first_entry = nullptr;
   bool overflowed = false;

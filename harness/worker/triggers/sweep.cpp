@@ -40,7 +40,7 @@ class Sweep {
       }
       sweep_group(group);
     }
-    if (!trial_.has_proof() && experiment_.tier != Tier::kOsr) sweep_first_site();
+    if (!trial_.has_proof()) sweep_surest_site();
   }
 
   const SiteFates& fates() const { return fates_; }
@@ -108,12 +108,18 @@ class Sweep {
     return hot != sites.end() ? *hot : -1;
   }
 
-  // A budget may pick only sites that lie behind a trap. The body's first site cannot.
-  void sweep_first_site() {
+  // A budget may pick only sites that lie behind a trap, or outside the loops. The body's first site
+  // is not behind one, and the most visited site is in one.
+  void sweep_surest_site() {
     const MethodInfo* body = index_.find(trial_.entry());
-    const auto first = body == nullptr ? fates_.end() : fates_.find(body->first_site);
-    if (first == fates_.end() || first->second != SiteMiss::kOverBudget) return;
-    std::vector<int> group = {first->first};
+    auto site = body == nullptr ? fates_.end() : fates_.find(body->first_site);
+    if (experiment_.tier == Tier::kOsr) {
+      site = std::ranges::max_element(fates_, {}, [&](const auto& fate) {
+        return index_.method_of_site(fate.first).loop_heads.empty() ? 0 : visits_[fate.first];
+      });
+    }
+    if (site == fates_.end() || site->second != SiteMiss::kOverBudget) return;
+    std::vector<int> group = {site->first};
     trial_.load(Variant::kSweep, group);
     trial_.call_first();
     sweep_group(group);

@@ -34,6 +34,9 @@ class Vm {
   virtual const VmIdentity& identity() const = 0;
   const Capabilities& can() const { return identity().can; }
 
+  // Once, before anything else is asked of it.
+  virtual Calibration calibrate() = 0;
+
   // The Java class that loads a case's classes.
   virtual const char* case_loader_class() const { return "deoptcheck/driver/CaseLoader"; }
 

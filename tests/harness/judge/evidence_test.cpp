@@ -95,9 +95,9 @@ TEST_F(Evidence, EachKindOfMissHasItsReason) {
   observed.log_has_gaps = true;
   EXPECT_EQ(ruling(), "skipped unlogged");
   run.combination.trigger = Trigger::kSweep;
-  prepared->source.has_smali = true;
+  prepared->source.smali_files = {"smali/Body.smali"};
   EXPECT_EQ(ruling(), "skipped no-hooks");
-  prepared->source.has_smali = false;
+  prepared->source.smali_files.clear();
   observed.obstacle = {Reason::kTooSlowToSweep, "slow"};
   EXPECT_EQ(ruling(), "skipped too-slow-to-sweep");
   observed.obstacle.reset();

@@ -116,6 +116,17 @@ TEST_F(ForcedTraps, OnlyAnOptionThatSteersTheCompilerOrAnOlderVmExcusesAMechanis
   EXPECT_EQ(ruling(), "pass");
 }
 
+TEST_F(ForcedTraps, AnOptionThatSteersTheCompilerDoesNotExcuseTheLackOfAnyProof) {
+  required().removed_allocation = true;
+  vm.options = {"-XX:-DoEscapeAnalysis"};
+  observed.deopts.clear();
+  run.siblings = std::make_shared<std::vector<deoptcheck::Run>>();
+  EXPECT_EQ(ruling(), "unproven no-trap");
+  check().entry.calls_here = true;
+  run.combination.trigger = Trigger::kInside;
+  EXPECT_EQ(ruling(), "unproven no-evidence");
+}
+
 TEST_F(ForcedTraps, AMechanismIsOwedWhereTheCaseMarksIt) {
   required().removed_allocation = true;
   check().entry.calls_here = true;

@@ -11,4 +11,9 @@ inline bool is_libart(std::string_view path) {
   return path.substr(path.rfind('/') + 1).starts_with("libart");
 }
 
+// A debug runtime loads only the libraries that were built with it, whose names end in "d".
+inline const char* library_suffix(std::string_view libart) {
+  return libart.ends_with("libartd.so") ? "d" : "";
+}
+
 }  // namespace deoptcheck

@@ -9,7 +9,7 @@
 #include "harness/model/worker_files.h"
 #include "harness/vms/art/common/art_files.h"
 #include "harness/vms/art/common/art_home.h"
-#include "harness/vms/art/worker/jit_control.h"
+#include "harness/vms/art/worker/art_habits.h"
 #include "support/error.h"
 #include "support/files.h"
 
@@ -27,14 +27,21 @@ fs::path first_present(std::initializer_list<fs::path> paths) {
   return {};
 }
 
-Words art_options(const Start& start, const fs::path& home, bool can_force) {
+std::string start_of_file(const fs::path& path, size_t bytes) {
+  const Fd file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  std::string text;
+  while (text.size() < bytes && read_some(file.get(), text)) continue;
+  return text;
+}
+
+Words art_options(const Start& start) {
   const Launch& launch = start.launch;
   Words options = {// The sweep's hooks make methods huge.
                    "-Xcompiler-option",
                    "--huge-method-max=1000000",
                    "-Xcompiler-option",
                    "--large-method-max=1000000",
-                   "-Xplugin:libopenjdkjvmti.so",
+                   fmt::format("-Xplugin:libopenjdkjvmti{}.so", library_suffix(launch.vm_library)),
                    "-Xprofile:wallclock",
                    "-Xuse-stderr-logger",
                    "-Djava.io.tmpdir=" + start.directory,
@@ -43,20 +50,29 @@ Words art_options(const Start& start, const fs::path& home, bool can_force) {
   // Only debuggable code can be deoptimized at any place, but it is not the code that users run.
   if (launch.has_agent) options.insert(options.end(), {"-Xcompiler-option", "--debuggable"});
   ::setenv("ANDROID_LOG_TAGS", "*:i", 1);
-  const ArtHome described = describe_art_home(
-      home, start.directory, [](const fs::path& path) { return !first_present({path}).empty(); });
+  const ArtHome described =
+      describe_art_home(launch.vm_library, start.directory, {is_present, start_of_file});
   for (const std::string& entry : described.environment) {
     const size_t equals = entry.find('=');
     ::setenv(entry.substr(0, equals).c_str(), entry.c_str() + equals + 1, 1);
   }
   std::ranges::move(described.options(), std::back_inserter(options));
+  if (!described.linked_folder.empty()) {
+    fs::current_path(start.directory);
+    fs::create_directory_symlink(described.linked_folder, described.link_name());
+  }
   if (launch.compilation == Compilation::kNever) {
     options.emplace_back("-Xint");
   } else {
     // Tracing ends the collection of code for good.
     options.insert(options.end(), {"-Xusejit:true", "-Xjitinitialsize:256M", "-Xjitmaxsize:256M"});
+    const bool can_force = has_habit(launch, kCompilesOnRequest);
     if (launch.compilation != Compilation::kVmDecides) {
       options.emplace_back(can_force ? "-Xjitthreshold:60000" : "-Xjitthreshold:0");
+    }
+    if (!can_force && (launch.compilation == Compilation::kForcedBaseline ||
+                       launch.compilation == Compilation::kSharedBaseline)) {
+      options.insert(options.end(), {"-Xcompiler-option", "--baseline"});
     }
   }
   // A later -verbose replaces an earlier one.
@@ -80,8 +96,9 @@ Words art_options(const Start& start, const fs::path& home, bool can_force) {
   if (program.empty()) throw VmError("cannot load libart, and there is no bin/dalvikvm beside it");
   const fs::path saved = fs::path(start.directory) / "start";
   write_file(saved, encode(start));
-  Words words = art_options(start, home, false);
-  words.insert(words.begin(), program);
+  Words words = art_options(start);
+  words.insert(words.begin(),
+               {program, "-XXlib:" + fs::path(start.launch.vm_library).filename().string()});
   words.insert(words.end(),
                {"deoptcheck.driver.Art",
                 fs::path(start.launch.shim).replace_filename(kWorkerLibraryName), saved});
@@ -111,7 +128,7 @@ bool art_mode_has(std::string_view word) {
 void adopt_running_art(JNIEnv* env) { adopted_env = env; }
 
 LaunchedArt launch_art(const Start& start) {
-  if (adopted_env != nullptr) return {adopted_env, nullptr};
+  if (adopted_env != nullptr) return {adopted_env};
   send_stderr_to_log(start.directory);
   const fs::path path = start.launch.vm_library;
   const fs::path home = path.parent_path().parent_path();
@@ -122,8 +139,7 @@ LaunchedArt launch_art(const Start& start) {
   void* create = library != nullptr ? ::dlsym(library, "JNI_CreateJavaVM") : nullptr;
   if (create == nullptr) become_dalvikvm(start, home);
 
-  const bool can_force = JitControl::fits(library);
-  Words words = art_options(start, home, can_force);
+  Words words = art_options(start);
   std::vector<JavaVMOption> options;
   for (std::string& word : words) options.push_back({word.data(), nullptr});
   JavaVMInitArgs arguments{JNI_VERSION_1_6, static_cast<jint>(options.size()), options.data(),
@@ -133,7 +149,7 @@ LaunchedArt launch_art(const Start& start) {
   const jint status =
       reinterpret_cast<jint (*)(JavaVM**, JNIEnv**, void*)>(create)(&vm, &env, &arguments);
   if (status != JNI_OK) throw VmError(fmt::format("JNI_CreateJavaVM gave error {}", status));
-  return {env, can_force ? library : nullptr, true};
+  return {env, true};
 }
 
 }  // namespace deoptcheck

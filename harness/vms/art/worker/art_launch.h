@@ -7,8 +7,6 @@ namespace deoptcheck {
 
 struct LaunchedArt {
   JNIEnv* env = nullptr;
-  // Null where the harness has only ART's public interfaces.
-  void* library = nullptr;
   bool is_embedded = false;
 };
 

@@ -45,14 +45,30 @@ struct LogLine {
   std::string_view message;
 };
 
-// "TAG I DATE TIME PID TID FILE.cc:LINE] MESSAGE", which may follow a part of a line of stderr.
+std::string_view take_last_word(std::string_view& text) {
+  text = text.substr(0, text.find_last_not_of(' ') + 1);
+  const std::string_view word = text.substr(text.rfind(' ') + 1);
+  text.remove_suffix(word.size());
+  return word;
+}
+
+// "TAG I DATE TIME PID TID FILE.cc:LINE] MESSAGE", and from Android 14's second quarterly release
+// "DATE TIME PID TID I TAG : FILE.cc:LINE MESSAGE". Either may follow a part of a line of stderr.
 std::optional<LogLine> split_log_line(std::string_view line) {
   const size_t suffix = line.find(".cc:");
-  const size_t end = line.find("] ", suffix);
-  const size_t file = line.rfind(' ', suffix);
-  if (suffix == kNotFound || end == kNotFound || file == kNotFound || file == 0) return {};
-  const int thread = leading_number(line.substr(line.rfind(' ', file - 1) + 1));
-  return LogLine{thread, line.substr(file + 1, suffix - file - 1), line.substr(end + 2)};
+  const size_t end = line.find(' ', suffix);
+  if (end == kNotFound) return {};
+  std::string_view before = line.substr(0, suffix);
+  const std::string_view file = take_last_word(before);
+  if (line[end - 1] != ']') {
+    if (!before.ends_with(": ")) return {};
+    before.remove_suffix(2);
+    take_last_word(before);
+    take_last_word(before);
+  }
+  const int thread = leading_number(take_last_word(before));
+  if (thread == 0) return {};
+  return LogLine{thread, file, line.substr(end + 1)};
 }
 
 }  // namespace
@@ -79,13 +95,16 @@ void ArtLogParser::add_line(std::string_view text) {
   } else if (line->file == "jit") {
     if (skip_prefix(message, "Jumping to ")) {
       thread.osr_frames.push_back({method_from_pretty_name(message)});
+    } else if (skip_prefix(message, "Failed to compile method ")) {
+      refused_.insert(method_from_pretty_name(message));
     } else if (message.starts_with("Done running OSR code") && !thread.osr_frames.empty()) {
       thread.osr_frames.pop_back();
     }
-  } else if (line->file == "quick_deoptimization_entrypoints") {
+  } else if (line->file == "quick_deoptimization_entrypoints" || line->file == "thread") {
+    // The second, from Android 15's first quarterly release, dumps stacks for other reasons too.
     if (message == "Deopting:") {
       thread = {std::move(thread.osr_frames), true, {}, {}};
-    } else if (skip_prefix(message, "  at ")) {
+    } else if (thread.is_deoptimizing && thread.walked.empty() && skip_prefix(message, "  at ")) {
       thread.dumped.push_back({std::string(message.substr(0, message.find('('))), -1,
                                std::max(0, leading_number(text_after(message, ":")))});
     }
@@ -105,6 +124,7 @@ void ArtLogParser::add_line(std::string_view text) {
 
 void ArtLogParser::note_code(std::string_view message) {
   const std::string kind = lowercase(message.substr(0, message.find(')')));
+  names_compiler_ = kind.starts_with("kind=");
   if (kind == "osr=true" || kind == "kind=osr") return;
   compiled_[method_from_pretty_name(text_after(message, ") "))] =
       kind == "osr=false" ? unnamed_tier_

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string_view>
 #include <utility>
 
@@ -24,6 +25,11 @@ class ArtLogParser {
   void assume_tier(Tier tier) { unnamed_tier_ = tier; }
   std::vector<ArtDeopt> take_deopts() { return std::exchange(deopts_, {}); }
 
+  // What the log has said so far.
+  bool was_compiled(const std::string& method) const { return compiled_.contains(method); }
+  bool was_refused(const std::string& method) const { return refused_.contains(method); }
+  bool names_compiler() const { return names_compiler_; }
+
  private:
   struct OsrFrame {
     std::string method;
@@ -42,6 +48,8 @@ class ArtLogParser {
 
   Tier unnamed_tier_ = Tier::kOptimized;
   std::map<std::string, Tier> compiled_;
+  std::set<std::string> refused_;
+  bool names_compiler_ = false;
   std::map<int, ThreadState> threads_;
   std::vector<ArtDeopt> deopts_;
 };

@@ -1,12 +1,12 @@
 #include "harness/vms/art/worker/art_tracer.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 
-#include <set>
+#include <algorithm>
 
-#include "profile/trace/trace_reader.h"
-#include "support/error.h"
+#include "support/files.h"
 
 namespace deoptcheck {
 namespace {
@@ -14,6 +14,10 @@ namespace {
 constexpr const char* kStartByName = "startMethodTracingFilename";
 constexpr const char* kStartByNameType = "(Ljava/lang/String;IIZI)V";
 constexpr jint kOriginFrames = 512;
+// A thread gathers about 2.4 MB of records, and a buffer that cannot take them all takes none.
+constexpr size_t kRoomForABatch = 4 * kMiB;
+// For the entries with which the trace opens for other threads.
+constexpr size_t kOpeningRecords = 256;
 
 ArtTracer* the_art_tracer = nullptr;
 
@@ -40,40 +44,6 @@ jvmtiEnv* with_stepping(jvmtiEnv* jvmti) {
   return jvmti;
 }
 
-// Reads the C function of a native method out of its ArtMethod. Which word holds it is learned
-// from a native of our own.
-class NativeFinder {
- public:
-  NativeFinder(JNIEnv* env, const JavaClass& helper)
-      : env_(env),
-        address_(JavaClass(env, "java/lang/reflect/Executable").field("artMethod", "J")) {
-    constexpr int kMostWords = 8;
-    void* marker = reinterpret_cast<void*>(&open_art_jvmti);
-    helper.register_native("marker", "()V", marker);
-    void** words = words_of(helper, helper.static_method("marker", "()V"));
-    while (words[slot_] != marker) {
-      if (++slot_ == kMostWords) throw VmError("cannot find where this ART keeps native methods");
-    }
-  }
-
-  template <typename Function>
-  void find(const JavaClass& type, const char* name, const char* descriptor, Function*& function) {
-    function =
-        reinterpret_cast<Function*>(words_of(type, type.static_method(name, descriptor))[slot_]);
-  }
-
- private:
-  void** words_of(const JavaClass& type, jmethodID method) {
-    const LocalFrame frame(env_);
-    jobject reflected = env_->ToReflectedMethod(type.get(), method, JNI_TRUE);
-    return reinterpret_cast<void**>(env_->GetLongField(reflected, address_));
-  }
-
-  JNIEnv* env_;
-  jfieldID address_;
-  int slot_ = 0;
-};
-
 // No C++ exception may unwind through the VM's frames.
 template <typename Action>
 void as_art_native(JNIEnv* env, Action action) {
@@ -86,17 +56,24 @@ void as_art_native(JNIEnv* env, Action action) {
 
 }  // namespace
 
-ArtTracer::ArtTracer(JNIEnv* env, const JavaClass& helper, std::string directory, bool steps)
+ArtTracer::ArtTracer(JNIEnv* env, const JavaClass& helper, ArtMethodLayout& layout,
+                     std::string directory, bool steps)
     : jvmti_(steps ? with_stepping(open_art_jvmti()) : open_art_jvmti()),
       methods_(jvmti_),
       vm_debug_(env, "dalvik/system/VMDebug"),
+      helper_(helper.get()),
+      mark_(helper.static_method("markTrace", "()V")),
       directory_(std::move(directory)) {
-  NativeFinder natives(env, helper);
-  natives.find(vm_debug_, kStartByName, kStartByNameType, start_by_name_);
-  natives.find(vm_debug_, "stopMethodTracing", "()V", stop_);
-  natives.find(vm_debug_, "getMethodTracingMode", "()I", mode_);
+  const auto find = [&]<typename Function>(const char* name, const char* type,
+                                           Function*& function) {
+    function = reinterpret_cast<Function*>(
+        layout.native_function_of(env, vm_debug_.static_method(name, type)));
+  };
+  find(kStartByName, kStartByNameType, start_by_name_);
+  find("stopMethodTracing", "()V", stop_);
+  find("getMethodTracingMode", "()I", mode_);
   try {
-    natives.find(vm_debug_, "startMethodTracingFd", "(Ljava/lang/String;IIIZIZ)V", start_by_fd_);
+    find("startMethodTracingFd", "(Ljava/lang/String;IIIZIZ)V", start_by_fd_);
   } catch (const VmError&) {
     // Its signature varies. A named file does too, but costs a flush to the disk at each stop.
   }
@@ -137,8 +114,11 @@ bool ArtTracer::start_observed(JNIEnv* env, Action start) {
   }
   trace_file_ = start();
   if (env->ExceptionCheck() == JNI_TRUE) return false;
-  if (steps_while_tracing_ && tracing_mode() == shim::TracingMode::kTracing) {
-    set_stepping(JVMTI_ENABLE);
+  lacks_mark_ = false;
+  if (tracing_mode() == shim::TracingMode::kTracing) {
+    env->CallStaticVoidMethod(helper_, mark_);
+    lacks_mark_ = take_exception(env) != nullptr;
+    if (steps_while_tracing_) set_stepping(JVMTI_ENABLE);
   }
   if (observer_ != nullptr) observer_->after_start(env);
   return true;
@@ -152,11 +132,21 @@ Fd ArtTracer::start_by_name(JNIEnv* env, jstring name, jint bytes, jint flags, j
   return Fd(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
 }
 
+// From Android 14 a record has both clocks, whatever is asked for, and each running frame has one.
+jint ArtTracer::buffer_bytes_for(const shim::TraceRequest& request) const {
+  jint frames = 0;
+  jvmti_->GetFrameCount(nullptr, &frames);
+  const size_t records =
+      request.buffer_bytes / profile::record_bytes(request.clocks) + frames + kOpeningRecords;
+  return static_cast<jint>(records * profile::kTraceRecordBytes +
+                           (allows_small_buffers_ ? 0 : kRoomForABatch));
+}
+
 bool ArtTracer::start_tracing(JNIEnv* env, const shim::TraceRequest& request) {
   const LocalFrame frame(env);
   return start_observed(env, [&] {
     jstring name = env->NewStringUTF((directory_ + "/method.trace").c_str());
-    const auto bytes = static_cast<jint>(request.buffer_bytes);
+    const jint bytes = buffer_bytes_for(request);
     const auto interval = static_cast<jint>(request.sample_interval_micros);
     const jboolean sampling = interval > 0 ? JNI_TRUE : JNI_FALSE;
     Fd memory(static_cast<int>(::syscall(SYS_memfd_create, "trace", 0)));
@@ -199,51 +189,17 @@ void ArtTracer::set_tracing_observer(shim::TracingObserver* observer) {
   observer_ = observer;
 }
 
-uint16_t ArtTracer::trace_thread_id(JNIEnv* /*env*/) {
-  return static_cast<uint16_t>(::syscall(SYS_gettid));
-}
-
-// A trace that cannot be read has no records, which the harness reports as it would any empty one.
 shim::Recording ArtTracer::read_recording(const Fd& file) {
-  std::vector<profile::TraceEvent> events;
-  profile::TraceInfo info;
-  try {
-    profile::InputFile input("/proc/self/fd/" + std::to_string(file.get()));
-    info = profile::read_trace(input, [&](std::span<const profile::TraceEvent> some) {
-      events.insert(events.end(), some.begin(), some.end());
-    });
-  } catch (const InputError&) {
-    return {};
+  // A case may send its trace to /dev/null, or start it in a way that is not watched.
+  struct stat status {};
+  if (::fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode)) {
+    shim::Recording unseen;
+    unseen.hides_starter = unseen.summary.overflowed = true;
+    return unseen;
   }
-
-  shim::Recording recording;
-  profile::TraceSummary& summary = recording.summary;
-  summary.overflowed = info.overflowed();
-  summary.start_micros = info.start_nanos / 1000;
-  summary.elapsed_micros = info.elapsed_nanos() / 1000;
-  summary.extra_keys = {{"vm", "art"}};
-  std::unordered_map<uint64_t, uint32_t> indices;
-  std::set<uint16_t> threads;
-  const auto list_thread = [&](uint16_t id) {
-    if (threads.insert(id).second) summary.threads.push_back({id, info.thread(id).name});
-    return id;
-  };
-  // Even with no record: others may have filled the buffer before its first call.
-  list_thread(static_cast<uint16_t>(origin().thread));
-  for (const profile::TraceEvent& event : events) {
-    const auto [entry, is_new] = indices.try_emplace(event.method);
-    if (is_new) {
-      const profile::Frame frame = info.method(event.method);
-      summary.methods.push_back(
-          &methods_.named({0, frame.class_name, frame.name, frame.descriptor, frame.file}));
-      entry->second = summary.methods.back()->index;
-    }
-    const uint16_t thread = list_thread(static_cast<uint16_t>(event.thread));
-    recording.records.push_back({thread, event.action, entry->second,
-                                 static_cast<uint32_t>(event.cpu_nanos / 1000),
-                                 static_cast<uint32_t>(event.wall_nanos / 1000)});
-  }
-  return recording;
+  // SELinux forbids a shell to open its memfd again by name.
+  ::lseek(file.get(), 0, SEEK_SET);
+  return read_art_recording(file.get(), lacks_mark_, methods_);
 }
 
 }  // namespace deoptcheck

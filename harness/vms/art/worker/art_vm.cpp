@@ -1,16 +1,15 @@
 #include "harness/vms/art/worker/art_vm.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
 
 #include <algorithm>
 #include <csignal>
 #include <map>
 
 #include "harness/vms/art/common/art_files.h"
+#include "harness/vms/art/worker/art_calibration.h"
+#include "harness/vms/art/worker/art_habits.h"
 #include "harness/vms/art/worker/art_launch.h"
-#include "harness/vms/art/worker/art_log.h"
-#include "harness/vms/art/worker/art_tracer.h"
 #include "harness/vms/art/worker/jit_control.h"
 #include "support/files.h"
 
@@ -21,8 +20,6 @@ namespace {
 constexpr int kDexedRelease = 8;
 // Each OSR entry costs a compilation, and a body may call a method with a loop a million times.
 constexpr int kOsrEntriesPerRequest = 8;
-constexpr size_t kLongestArtLog = 4 * kMiB;
-constexpr std::string_view kAllocationFailed = "Throwing OutOfMemoryError \"Failed to allocate";
 
 // ART logs a frame as it becomes interpreted, at any time during a trace, so its word is enough.
 class ArtProver : public Prover {
@@ -47,9 +44,10 @@ class ArtVm : public Vm {
   ArtVm(const Start& start, EndingHandler on_ending)
       : art_(launch_art(start)),
         helper_(art_.env, "deoptcheck/driver/Art"),
-        tracer_(art_.env, helper_, start.directory, start.launch.has_agent),
-        log_(::open((fs::path(start.directory) / kArtLogName).c_str(), O_RDWR | O_CLOEXEC)),
-        on_ending_(on_ending) {
+        layout_(art_.env, helper_),
+        tracer_(art_.env, helper_, layout_, start.directory, start.launch.has_agent),
+        on_ending_(on_ending),
+        log_(fs::path(start.directory) / kArtLogName) {
     instance_ = this;
     install_tracer(tracer_);
     register_natives(start.launch);
@@ -62,20 +60,26 @@ class ArtVm : public Vm {
                      .keeps_code_across_tracing = false,
                      .compiles_on_request = launch.compilation != Compilation::kVmDecides,
                      .frees_code = false,
-                     .deoptimizes_at_any_exception = false};
+                     .deoptimizes_at_any_exception = false,
+                     .picks_compiler_on_request = has_habit(launch, kCompilesOnRequest)};
+    names_compiler_ = has_habit(launch, kNamesCompiler);
+    tracer_.allow_small_buffers(has_habit(launch, kKeepsStartOfTrace));
     jit_is_ruled_out_ = std::ranges::count(launch.options, "-Xint") +
                             std::ranges::count(launch.options, "-Xusejit:false") >
                         0;
     has_jit_ = launch.compilation != Compilation::kNever && !jit_is_ruled_out_;
     if (!has_jit_ || !launch.has_agent) return;
     tracer_.step_once();
-    if (launch.compilation == Compilation::kVmDecides) return;
-    if (art_.library != nullptr) {
-      has_jit_ = jit_.emplace(art_.library, helper_).has_jit();
-      if (has_jit_) jit_->end_compiler_threads();
-    } else if (art_mode_has("hold-step") || !tracing_deoptimizes()) {
-      tracer_.step_while_tracing();
-    }
+    tracer_.set_steps_while_tracing(!has_habit(launch, kTraceDeoptimizes));
+    if (launch.compilation == Compilation::kVmDecides || !has_habit(launch, kCompilesOnRequest))
+      return;
+    has_jit_ = jit_.emplace(art_.env, helper_, layout_).has_jit();
+    if (has_jit_) jit_->end_compiler_threads(art_.env);
+  }
+
+  Calibration calibrate() override {
+    const std::lock_guard lock(mutex_);
+    return calibrate_art(helper_, layout_, tracer_, log_, has_jit_);
   }
 
   const char* case_loader_class() const override { return "deoptcheck/driver/DexLoader"; }
@@ -99,6 +103,7 @@ class ArtVm : public Vm {
                      "the VM's JIT compiler is off, though no --vm-option asked for that: look for "
                      "libart-compiler.so"};
     if (tier == Tier::kOptimized || tier == Tier::kTiered || jit_) return std::nullopt;
+    if (tier == Tier::kBaseline && names_compiler_) return std::nullopt;
     return Refusal{Reason::kVmLacks,
                    fmt::format("this ART offers no way to force {} code", name_of(tier))};
   }
@@ -108,7 +113,10 @@ class ArtVm : public Vm {
   void set_inlining(const VmMethod& /*method*/, Inlining /*inlining*/) override {}
 
   bool compile(const VmMethod& method, Tier tier) override {
-    shorten_log();
+    {
+      const std::lock_guard lock(mutex_);
+      log_.shorten();
+    }
     // With a threshold of 0 the next call compiles, and the log will tell whether it did.
     if (!jit_) return true;
     // Optimized code may be part of an OSR run, but the control that ends each run is not.
@@ -138,11 +146,10 @@ class ArtVm : public Vm {
 
   std::vector<DeoptRecord> take_evidence() override {
     const std::lock_guard lock(mutex_);
-    read_log();
     std::vector<DeoptRecord> records;
     const ArtTracer::Origin origin = tracer_.origin();
     size_t depth = 0;
-    for (ArtDeopt& deopt : parser_.take_deopts()) {
+    for (ArtDeopt& deopt : log_.parser().take_deopts()) {
       if (deopt.thread == origin.thread && deopt.record.trap_reason.empty()) {
         place(deopt.record, origin.stack, depth);
       }
@@ -163,8 +170,7 @@ class ArtVm : public Vm {
 
   bool has_filled_heap() override {
     const std::lock_guard lock(mutex_);
-    read_log();
-    return std::exchange(has_filled_heap_, false);
+    return log_.has_filled_heap();
   }
 
   bool was_created_here() const override { return art_.is_embedded; }
@@ -183,7 +189,6 @@ class ArtVm : public Vm {
  private:
   void register_natives(const Launch& launch) {
     helper_.register_native("prepareLoops", "()V", reinterpret_cast<void*>(on_loop_method_entered));
-    helper_.register_native("startTracing", "()V", reinterpret_cast<void*>(on_calibration));
     JavaClass(current_env(), "java/lang/Runtime")
         .register_native("nativeExit", "(I)V", reinterpret_cast<void*>(on_exit));
     void* shim = ::dlopen(launch.shim.c_str(), RTLD_NOW);
@@ -191,14 +196,6 @@ class ArtVm : public Vm {
     JavaClass(current_env(), "deoptcheck/Deopt")
         .register_native("throughNative", "(Ljava/util/function/IntSupplier;)I",
                          ::dlsym(shim, "Java_deoptcheck_Deopt_throughNative"));
-  }
-
-  // ART is updated apart from Android, so what it does is found by doing it.
-  bool tracing_deoptimizes() {
-    current_env()->CallStaticVoidMethod(helper_.get(), helper_.static_method("calibrate", "()V"));
-    check_java(current_env(), "trying method tracing");
-    tracer_.stop_tracing(current_env());
-    return !take_evidence().empty();
   }
 
   void set_compiles_loops(jboolean value) {
@@ -209,8 +206,7 @@ class ArtVm : public Vm {
   void compile_as(JNIEnv* env, jmethodID method, Tier tier) {
     {
       const std::lock_guard lock(mutex_);
-      if (std::exchange(last_tier_, tier) != tier) read_log();
-      parser_.assume_tier(tier);
+      if (std::exchange(last_tier_, tier) != tier) log_.parser().assume_tier(tier);
     }
     jit_->compile(env, method, tier);
   }
@@ -232,26 +228,6 @@ class ArtVm : public Vm {
     const std::lock_guard lock(mutex_);
     int& left = osr_entries_left_[method];
     left = std::max(0, left - 1);
-  }
-
-  void read_log() {
-    const size_t known = unread_.size();
-    while (read_some(log_.get(), unread_)) continue;
-    log_bytes_ += unread_.size() - known;
-    const size_t whole = unread_.rfind('\n') + 1;
-    for (const std::string_view line : split(std::string_view(unread_).substr(0, whole), '\n')) {
-      parser_.add_line(line);
-      has_filled_heap_ |= line.find(kAllocationFailed) != std::string_view::npos;
-    }
-    unread_.erase(0, whole);
-  }
-
-  // Only between calls of a case, when no line that matters can be lost.
-  void shorten_log() {
-    const std::lock_guard lock(mutex_);
-    if (log_bytes_ < kLongestArtLog) return;
-    read_log();
-    if (::ftruncate(log_.get(), 0) == 0) log_bytes_ = ::lseek(log_.get(), 0, SEEK_SET);
   }
 
   // The log has no dex offsets. The stack at the start of tracing has, for a frame that is still
@@ -278,9 +254,6 @@ class ArtVm : public Vm {
       // The stack is all but full. The loop stays interpreted, and so proves nothing.
     }
   }
-  static void JNICALL on_calibration(JNIEnv* env, jclass /*helper*/) {
-    instance_->tracer_.start_tracing(env, {.buffer_bytes = 4096});
-  }
   static void JNICALL on_exit(JNIEnv* /*env*/, jclass /*runtime*/, jint status) {
     if (instance_->halt_handler_) instance_->halt_handler_(status);
     instance_->on_ending_(status);
@@ -290,22 +263,20 @@ class ArtVm : public Vm {
 
   LaunchedArt art_;
   JavaClass helper_;
+  ArtMethodLayout layout_;
   ArtTracer tracer_;
-  Fd log_;
   EndingHandler on_ending_;
   VmIdentity identity_;
   std::function<void(int)> halt_handler_;
   bool jit_is_ruled_out_ = false;
   bool has_jit_ = false;
+  bool names_compiler_ = false;
   std::optional<JitControl> jit_;
 
   std::mutex mutex_;
   std::map<jmethodID, int> osr_entries_left_;
-  ArtLogParser parser_;
+  ArtLogFile log_;
   Tier last_tier_ = Tier::kOptimized;
-  std::string unread_;
-  size_t log_bytes_ = 0;
-  bool has_filled_heap_ = false;
 };
 
 }  // namespace

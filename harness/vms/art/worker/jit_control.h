@@ -3,26 +3,26 @@
 #include <functional>
 #include <vector>
 
-#include "harness/worker/vm/java.h"
+#include "harness/vms/art/worker/art_method_layout.h"
 #include "results/model/kinds.h"
 
 namespace deoptcheck {
 
-// Tells ART's JIT what to compile, through C++ functions that Android 10's libart exports. Their
-// mangled names hold their signatures, so a library in which they differ does not fit.
+// Tells ART's JIT what to compile, through C++ functions that libart exports for its own tests.
+// Their mangled names hold their signatures, so a library in which they differ does not fit.
 class JitControl {
  public:
-  static bool fits(void* library);
-
   // `helper` is deoptcheck.driver.Art.
-  JitControl(void* library, const JavaClass& helper);
+  JitControl(JNIEnv* env, const JavaClass& helper, ArtMethodLayout& layout);
 
+  // If not, nothing else may be called.
+  bool fits() const;
   // False under -Xint, and then only walk_stack() may be called.
   bool has_jit() const { return jit_ != nullptr; }
   // Ends compilation in the background for good.
-  void end_compiler_threads() const;
+  void end_compiler_threads(JNIEnv* env);
   void set_running(bool running) const;
-  void wait_for_compiler() const;
+  void wait_for_compiler(JNIEnv* env) const;
   bool has_code(JNIEnv* env, jmethodID method) const;
   // The header of the method's OSR code, or null.
   const void* osr_code(JNIEnv* env, jmethodID method) const;
@@ -33,18 +33,26 @@ class JitControl {
 
   // The calling thread's frames, innermost first, with those of the runtime among them.
   struct Frame {
-    jmethodID method;
+    const void* method;  // its ArtMethod
     bool is_interpreted;
     const void* code;  // its header
   };
   std::vector<Frame> walk_stack(JNIEnv* env) const;
 
  private:
+  template <typename Result, typename... Arguments>
+  Result call(const char* symbol, Arguments... arguments) const;
+  bool has(const char* symbol) const { return symbols_.contains(symbol); }
   void with_mutator_lock(JNIEnv* env, const std::function<void()>& action) const;
   void* code_cache() const { return static_cast<void**>(jit_)[1]; }
+  void*& thread_pool() const { return static_cast<void**>(jit_)[3]; }
 
-  void* library_;
-  void* jit_;
+  std::unordered_map<std::string, void*> symbols_;
+  ArtMethodLayout& layout_;
+  bool knows_threads_;
+  void* jit_ = nullptr;
+  bool has_idle_pool_ = false;
+  void* interpreter_entry_;
   jclass helper_;
   jmethodID locked_call_;
 };

@@ -7,6 +7,7 @@
 #include "harness/vms/hotspot/worker/compiler_logs.h"
 #include "harness/vms/hotspot/worker/compilers.h"
 #include "harness/vms/hotspot/worker/embedding.h"
+#include "harness/vms/hotspot/worker/hotspot_calibration.h"
 #include "harness/vms/hotspot/worker/hotspot_prover.h"
 #include "harness/vms/hotspot/worker/profiles.h"
 #include "harness/vms/hotspot/worker/salt.h"
@@ -59,7 +60,8 @@ WhiteBox open_white_box(JNIEnv* env) {
 class HotSpotVm : public Vm {
  public:
   HotSpotVm(const Start& start, EndingHandler on_ending)
-      : embedded_(embed_hotspot(start, on_ending)),
+      : launch_(start.launch),
+        embedded_(embed_hotspot(start, on_ending)),
         white_box_(open_white_box(embedded_.env)),
         log_(embedded_.options.log, embedded_.options.users_log),
         compiler_logs_(!embedded_.options.users_log.empty()),
@@ -78,6 +80,7 @@ class HotSpotVm : public Vm {
   }
 
   const VmIdentity& identity() const override { return identity_; }
+  Calibration calibrate() override { return {mismatch_in_hotspot_log(*this, white_box_, launch_)}; }
   std::optional<Refusal> lack(Tier tier) const override { return compilers_.lack(tier); }
 
   void start_profiling(const VmMethod& method, Tier tier) override {
@@ -218,6 +221,7 @@ class HotSpotVm : public Vm {
 
   static inline HotSpotVm* instance_ = nullptr;
 
+  Launch launch_;
   EmbeddedHotSpot embedded_;
   WhiteBox white_box_;
   VmLog log_;

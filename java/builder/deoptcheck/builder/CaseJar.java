@@ -2,9 +2,9 @@ package deoptcheck.builder;
 
 import deoptcheck.builder.common.BadCase;
 import deoptcheck.builder.common.ClassFiles;
+import deoptcheck.builder.common.JarWriter;
 import deoptcheck.builder.common.Job;
 import deoptcheck.builder.common.Manifest;
-import deoptcheck.builder.common.StoredJar;
 import deoptcheck.builder.compile.ClassPath;
 import deoptcheck.builder.compile.SourceCompiler;
 import deoptcheck.builder.compile.Sources;
@@ -131,7 +131,7 @@ final class CaseJar {
     files.putIfAbsent("META-INF/", new byte[0]);
     // A case that is too new for the VM is skipped, which the dexer's error would hide.
     boolean dexes = !job.dexer.isEmpty() && manifest.release <= job.release && !classes.isEmpty();
-    StoredJar.write(job.output, dexes ? DexJar.ofCase(job, files, sources) : files);
+    JarWriter.store(job.output, dexes ? DexJar.ofCase(job, files, sources) : files);
     return manifest;
   }
 

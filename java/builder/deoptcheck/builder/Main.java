@@ -3,10 +3,12 @@ package deoptcheck.builder;
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import deoptcheck.builder.common.BadCase;
+import deoptcheck.builder.common.ClassFolder;
 import deoptcheck.builder.common.Job;
 import deoptcheck.builder.common.Manifest;
 import deoptcheck.builder.compile.ClassPathEntry;
 import deoptcheck.builder.compile.SourceCompiler;
+import deoptcheck.builder.compile.Sources;
 import deoptcheck.builder.dex.DexJar;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
@@ -68,8 +70,11 @@ public final class Main {
     switch (job.kind) {
       case CASE:
         return new CaseJar(job, compiler).write();
+      case CLASSES:
+        ClassFolder.write(job.output, new Sources(job, compiler).written);
+        return new Manifest();
       case PLAIN:
-        return PlainJar.write(job, compiler);
+        return new PlainJar(job).write(compiler.runtimeJar.getPath());
       case RUNTIME:
         DexJar.writeRuntime(job);
         return new Manifest();

@@ -1,6 +1,7 @@
 package deoptcheck.driver;
 
 import dalvik.annotation.optimization.FastNative;
+import dalvik.annotation.optimization.NeverCompile;
 
 /** What the harness needs in Java on ART. It supplies the natives and sets the field. */
 public final class Art {
@@ -23,8 +24,22 @@ public final class Art {
 
   /** Compiled at its first call, it shows whether starting a trace deoptimizes. */
   static void calibrate() {
+    startTracingFromInterpreter();
+  }
+
+  @NeverCompile
+  private static void startTracingFromInterpreter() {
     startTracing();
   }
+
+  /** Called as each trace has started, it shows where the starting thread's own records begin. */
+  static void markTrace() {}
+
+  /** Compiled on request, it shows whether that works. */
+  static void requested() {}
+
+  /** Never called. Its ArtMethod shows where a call of an interpreted method goes. */
+  static void interpreted() {}
 
   private static native void serve(String startFile);
 

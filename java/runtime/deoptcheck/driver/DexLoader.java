@@ -29,7 +29,11 @@ final class DexLoader {
       if (jar.getEntry("smali.dex") != null) {
         dexFiles.add(ByteBuffer.wrap(VariantFiles.read(jar, "smali.dex")));
       }
-      dexFiles.add(ByteBuffer.wrap(VariantFiles.read(jar, variant + "classes.dex")));
+      byte[] dex = VariantFiles.read(jar, variant + "classes.dex");
+      for (int next = 2; dex != null; next++) {
+        dexFiles.add(ByteBuffer.wrap(dex));
+        dex = VariantFiles.read(jar, variant + "classes" + next + ".dex");
+      }
     }
     loader =
         (ClassLoader)

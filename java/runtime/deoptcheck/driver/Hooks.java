@@ -1,5 +1,7 @@
 package deoptcheck.driver;
 
+import dalvik.annotation.optimization.NeverCompile;
+
 /** Where instrumented code meets the harness, which sets the fields through JNI. */
 public final class Hooks {
   /** The site of every {@code Deopt.here()}. Site 1 is the generated caller's. */
@@ -21,7 +23,7 @@ public final class Hooks {
   public static void at(int site) {
     int[] census = visits;
     if (site == armedSite) {
-      visitArmedSite();
+      atArmedSite();
     } else if (census != null) {
       if (stepsLeft > 0 && --stepsLeft == 0) {
         stepsLeft = 1;
@@ -29,9 +31,22 @@ public final class Hooks {
       }
       boolean isDue = census[site] != Integer.MAX_VALUE && ++census[site] == 0;
       if (isDue || reportsEachVisit) {
-        reportVisit(site, isDue);
+        atReportedSite(site, isDue);
       }
     }
+  }
+
+  // ART logs the native stack, which takes long, if it deoptimizes as a native method returns. So
+  // the natives that may start a trace return to interpreted frames.
+
+  @NeverCompile
+  private static void atArmedSite() {
+    visitArmedSite();
+  }
+
+  @NeverCompile
+  private static void atReportedSite(int site, boolean isDue) {
+    reportVisit(site, isDue);
   }
 
   private static native void visitArmedSite();

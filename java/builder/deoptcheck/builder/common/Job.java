@@ -5,14 +5,13 @@ import java.util.List;
 
 /** What the harness asks of the builder. Gson fills the fields, from one line of JSON. */
 public final class Job {
-  /** The level that dex files are made for. */
-  public static final int ANDROID_API = 26;
-
   /** What is to be made. */
   public enum Kind {
     /** A case's jar for a worker, with instrumented variants. */
     CASE,
-    /** A jar for java or dalvikvm, with the classes as they were compiled. */
+    /** A folder of class files, as javac and Jasmin write them. */
+    CLASSES,
+    /** A jar for java or dalvikvm, of the parts as they are. */
     PLAIN,
     /** The harness's own classes, dexed. */
     RUNTIME,
@@ -24,6 +23,14 @@ public final class Job {
   public static final class Source {
     public String path;
     public String text;
+  }
+
+  /** What becomes one dex file of a plain jar, or more where one is too small. */
+  public static final class Part {
+    /** A folder of class files, or a file that goes into the jar as it is. It may be absent. */
+    public String path;
+
+    public List<Source> smali;
   }
 
   public Kind kind;
@@ -48,11 +55,30 @@ public final class Job {
   /** Later layers are compiled against earlier ones, and replace their classes. */
   public List<List<Source>> sourceLayers = new ArrayList<>();
 
-  /** This many of the first layers are only there for the others to be compiled against. */
-  public int layersLeftOut;
+  /** Folders of the case's own classes, which are compiled already. The first one counts. */
+  public List<String> classFolders = new ArrayList<>();
 
-  /** For ART: the program d8, or the jar of dx. */
+  public List<String> javacOptions = new ArrayList<>();
+
+  /** For ART: the program d8, its jar, or the jar of dx. */
   public String dexer = "";
+
+  public List<String> dexerOptions = new ArrayList<>();
+
+  /** The level that dex files are made for. */
+  public int apiLevel;
+
+  public boolean desugars;
+
+  public List<Part> parts = new ArrayList<>();
+
+  /** Where the dex files of a plain jar are left too, unless it is empty. */
+  public String dexFolder = "";
+
+  public boolean compresses;
+
+  /** Of the files in a jar that is not compressed, in bytes. */
+  public int alignment;
 
   public List<Source> smali = new ArrayList<>();
 }

@@ -19,16 +19,17 @@ import org.jf.smali.smaliParser;
 import org.jf.smali.smaliTreeWalker;
 
 /** Assembles smali sources, for dex code that no dexer would write. */
-final class SmaliAssembler {
+public final class SmaliAssembler {
   private SmaliAssembler() {}
 
   /** Gives one dex file, and adds an outline of each of its classes. */
-  static byte[] assemble(List<Job.Source> sources, Map<String, byte[]> outlines)
+  public static byte[] assemble(
+      List<Job.Source> sources, int apiLevel, Map<String, byte[]> outlines)
       throws BadCase, IOException {
-    DexBuilder dex = new DexBuilder(Opcodes.forApi(Job.ANDROID_API));
+    DexBuilder dex = new DexBuilder(Opcodes.forApi(apiLevel));
     for (Job.Source source : sources) {
       try (CapturedStderr errors = new CapturedStderr()) {
-        ClassDef type = add(source, dex);
+        ClassDef type = add(source, apiLevel, dex);
         if (type == null) {
           throw new BadCase(errors.text());
         }
@@ -43,9 +44,10 @@ final class SmaliAssembler {
   }
 
   /** Null if errors were printed. */
-  private static ClassDef add(Job.Source source, DexBuilder dex) throws RecognitionException {
+  private static ClassDef add(Job.Source source, int apiLevel, DexBuilder dex)
+      throws RecognitionException {
     smaliFlexLexer lexer =
-        new smaliFlexLexer(new StringReader(source.text), Job.ANDROID_API) {
+        new smaliFlexLexer(new StringReader(source.text), apiLevel) {
           @Override
           public String getSourceName() {
             return source.path;
@@ -53,14 +55,14 @@ final class SmaliAssembler {
         };
     CommonTokenStream tokens = new CommonTokenStream(lexer);
     smaliParser parser = new smaliParser(tokens);
-    parser.setApiLevel(Job.ANDROID_API);
+    parser.setApiLevel(apiLevel);
     CommonTreeNodeStream tree = new CommonTreeNodeStream(parser.smali_file().getTree());
     if (lexer.getNumberOfSyntaxErrors() > 0 || parser.getNumberOfSyntaxErrors() > 0) {
       return null;
     }
     tree.setTokenStream(tokens);
     smaliTreeWalker walker = new smaliTreeWalker(tree);
-    walker.setApiLevel(Job.ANDROID_API);
+    walker.setApiLevel(apiLevel);
     walker.setDexBuilder(dex);
     ClassDef type = walker.smali_file();
     return walker.getNumberOfSyntaxErrors() > 0 ? null : type;

@@ -18,13 +18,13 @@ import org.objectweb.asm.Type;
  * A class file that stands in for a smali class, for javac and for finding out what a case does. It
  * has the members, and of their code only the calls, allocations and strings. It is never run.
  */
-final class SmaliOutline {
+public final class SmaliOutline {
   /** Dex has more flags above these, and javac would not see a synthetic member. */
   private static final int SHOWN_FLAGS = 0xFFFF & ~(Opcodes.ACC_SYNTHETIC | Opcodes.ACC_BRIDGE);
 
   private SmaliOutline() {}
 
-  static void add(ClassDef type, Map<String, byte[]> classes) {
+  public static void add(ClassDef type, Map<String, byte[]> classes) {
     ClassWriter outline = new ClassWriter(0);
     outline.visit(
         Opcodes.V1_8,

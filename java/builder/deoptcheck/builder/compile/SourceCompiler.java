@@ -46,29 +46,25 @@ public final class SourceCompiler {
     this.runtimeJar = new File(runtimeJar);
   }
 
-  /** Adds the classes of the sources to those in {@code classes}, which they may use. */
-  void compile(List<Job.Source> sources, Job job, Map<String, byte[]> classes)
+  /** Gives the classes of the sources, which may use those in {@code classes}. */
+  Map<String, byte[]> compile(List<Job.Source> sources, Job job, Map<String, byte[]> classes)
       throws BadCase, IOException {
     requireJavac();
     int release = Math.min(job.release, OWN_RELEASE);
     List<String> options = new ArrayList<>(Arrays.asList("-proc:none", "-nowarn"));
-    if (job.kind == Job.Kind.PLAIN) {
-      // As ART's build does: with the names of locals, and no indy for strings.
-      options.addAll(Arrays.asList("-g", "-XDstringConcat=inline"));
-    }
+    options.addAll(job.javacOptions);
     if (release == OWN_RELEASE) {
-      compile(sources, job, classes, release, options);
-      return;
+      return compile(sources, job, classes, release, options);
     }
     String level = Integer.toString(release);
     try {
-      compile(sources, job, classes, release, with(options, "--release", level));
+      return compile(sources, job, classes, release, with(options, "--release", level));
     } catch (BadCase e) {
       if (!job.artTest) {
         throw e;
       }
       // ART's tests use sun.misc and later additions to the library, which --release hides.
-      compile(sources, job, classes, 0, with(options, "-source", level, "-target", level));
+      return compile(sources, job, classes, 0, with(options, "-source", level, "-target", level));
     }
   }
 
@@ -117,7 +113,7 @@ public final class SourceCompiler {
     return all;
   }
 
-  private void compile(
+  private Map<String, byte[]> compile(
       List<Job.Source> sources,
       Job job,
       Map<String, byte[]> classes,
@@ -133,7 +129,7 @@ public final class SourceCompiler {
     files.setLocation(StandardLocation.SOURCE_PATH, new ArrayList<File>());
     InMemory memory = new InMemory(files, StandardLocation.CLASS_PATH, classes);
     run(sources, job, memory, options);
-    classes.putAll(memory.written);
+    return memory.written;
   }
 
   private void run(List<Job.Source> sources, Job job, InMemory memory, List<String> options)

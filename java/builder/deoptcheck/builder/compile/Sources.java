@@ -1,6 +1,7 @@
 package deoptcheck.builder.compile;
 
 import deoptcheck.builder.common.BadCase;
+import deoptcheck.builder.common.ClassFolder;
 import deoptcheck.builder.common.Job;
 import java.io.File;
 import java.io.IOException;
@@ -23,21 +24,23 @@ public final class Sources {
   /** Null if the sources declare no module. */
   public final byte[] moduleInfo;
 
+  /** Those that were compiled or assembled here. */
+  public final Map<String, byte[]> written = new TreeMap<>();
+
   private Job.Source moduleDeclaration;
 
   public Sources(Job job, SourceCompiler compiler) throws BadCase, IOException {
     Map<String, byte[]> outlines = new TreeMap<>();
-    smaliDex = job.smali.isEmpty() ? null : SmaliAssembler.assemble(job.smali, outlines);
+    smaliDex =
+        job.smali.isEmpty() ? null : SmaliAssembler.assemble(job.smali, job.apiLevel, outlines);
     smaliClasses = outlines.keySet();
-    classes.putAll(outlines);
-    Map<String, byte[]> leftOut = new TreeMap<>();
-    for (int i = 0; i < job.sourceLayers.size(); i++) {
-      compile(job.sourceLayers.get(i), job, compiler);
-      if (i < job.layersLeftOut) {
-        leftOut.putAll(classes);
-      }
+    for (String folder : job.classFolders) {
+      ClassFolder.read(folder).forEach(classes::putIfAbsent);
     }
-    classes.entrySet().removeIf(entry -> leftOut.get(entry.getKey()) == entry.getValue());
+    classes.putAll(outlines);
+    for (List<Job.Source> layer : job.sourceLayers) {
+      compile(layer, job, compiler);
+    }
     classes.putAll(outlines);
     moduleInfo =
         moduleDeclaration == null ? null : compiler.compileModule(moduleDeclaration, job, classes);
@@ -62,8 +65,9 @@ public final class Sources {
     }
     classes.putAll(assembled);
     if (!java.isEmpty()) {
-      compiler.compile(java, job, classes);
+      written.putAll(compiler.compile(java, job, classes));
     }
-    classes.putAll(assembled);
+    written.putAll(assembled);
+    classes.putAll(written);
   }
 }

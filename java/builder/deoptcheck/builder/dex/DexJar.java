@@ -2,8 +2,8 @@ package deoptcheck.builder.dex;
 
 import deoptcheck.builder.common.BadCase;
 import deoptcheck.builder.common.ClassFiles;
+import deoptcheck.builder.common.JarWriter;
 import deoptcheck.builder.common.Job;
-import deoptcheck.builder.common.StoredJar;
 import deoptcheck.builder.compile.ClassPath;
 import deoptcheck.builder.compile.Sources;
 import deoptcheck.builder.instrument.Instructions;
@@ -11,7 +11,6 @@ import deoptcheck.builder.instrument.RepeatableVariant;
 import deoptcheck.builder.instrument.SweepVariant;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
 import org.objectweb.asm.Opcodes;
@@ -19,7 +18,7 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** Makes the jars that ART loads: a case's, with a dex file for each variant, and the harness's. */
+/** Makes the jars that ART loads: a case's, with dex files for each variant, and the harness's. */
 public final class DexJar {
   private static final String CLASS = ".class";
 
@@ -38,14 +37,14 @@ public final class DexJar {
     jar.put("classes.txt", names.getBytes(StandardCharsets.UTF_8));
     unmodified.keySet().removeAll(sources.smaliClasses);
     if (job.program) {
-      jar.put("classes.dex", dexer.dex(unmodified));
+      jar.putAll(DexFiles.named("", dexer.dex(unmodified)));
     }
     for (String variant : new String[] {RepeatableVariant.FOLDER, SweepVariant.FOLDER}) {
       Map<String, byte[]> classes = new TreeMap<>(unmodified);
       classes.putAll(classesIn(variant, files));
       classes.keySet().removeAll(sources.smaliClasses);
       classes.replaceAll((name, bytes) -> withHooksBeforeLoops(bytes));
-      jar.put(variant + "classes.dex", dexer.dex(classes));
+      jar.putAll(DexFiles.named(variant, dexer.dex(classes)));
     }
     return jar;
   }
@@ -55,8 +54,7 @@ public final class DexJar {
     Map<String, byte[]> classes = ClassPath.classesOfJar(job.classPath.get(0));
     classes.keySet().removeIf(name -> !name.startsWith("deoptcheck/"));
     Lambdas.desugar(classes);
-    StoredJar.write(
-        job.output, Collections.singletonMap("classes.dex", new Dexer(job).dex(classes)));
+    JarWriter.store(job.output, DexFiles.named("", new Dexer(job).dex(classes)));
   }
 
   private static Map<String, byte[]> classesIn(String folder, Map<String, byte[]> files) {

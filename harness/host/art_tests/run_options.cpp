@@ -1,4 +1,4 @@
-#include "harness/host/launch/run_options.h"
+#include "harness/host/art_tests/run_options.h"
 
 #include "support/error.h"
 
