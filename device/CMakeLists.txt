@@ -9,8 +9,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
-set(CMAKE_INSTALL_RPATH "$ORIGIN")
-set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+set(CMAKE_SKIP_RPATH ON)
 cmake_path(GET PROJECT_SOURCE_DIR PARENT_PATH root)
 
 # These libraries are headers only. They are linked to singly, since the rest of the build machine's
@@ -31,6 +30,10 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 link_libraries(Threads::Threads ZLIB::ZLIB ${CMAKE_DL_LIBS})
 add_link_options(-static-libstdc++ LINKER:--no-undefined LINKER:--gc-sections)
+# The NDK's toolchain has no flag for CMake's own run paths, though Android's linker obeys them.
+# Some devices have pages of 16 KiB. In a file, no shell or build tool takes $ORIGIN for its own.
+file(WRITE ${PROJECT_BINARY_DIR}/link-options "--enable-new-dtags -rpath $ORIGIN -z max-page-size=16384")
+add_link_options(LINKER:@${PROJECT_BINARY_DIR}/link-options)
 add_compile_options(-ffunction-sections)
 
 # device_part(NAME GLOB...): a static library from files of the project.

@@ -450,7 +450,7 @@ TEST_F(RunTest, AProgramThatCountsOnAFullHeapIsNotTheVmsFault) {
 }
 
 TEST_F(RunTest, RunsOnARealArtInEachMode) {
-  const std::string art = fixture_home("build-art");
+  const std::string art = art_under_test();
   if (art.empty()) GTEST_SKIP() << "there is no ART: scripts/test-android builds one";
   const fs::path like_802 = source_dir() / "tests/art/cases/like-802";
   const CommandOutput jit = run_test(

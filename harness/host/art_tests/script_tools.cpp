@@ -6,6 +6,7 @@
 
 #include "harness/host/formats/art_test.h"
 #include "harness/host/formats/folders.h"
+#include "harness/host/target/vm_install.h"
 #include "support/text.h"
 
 namespace deoptcheck::run_test {
@@ -40,6 +41,9 @@ fs::path build_top_for(const ScriptPlace& place, const fs::path& directory) {
     make_directory(top);
     fs::create_directory_symlink(fs::canonical(place.test).parent_path().parent_path(),
                                  top / "art");
+    // ART's generators put it at the head of what they write.
+    make_directory(top / "development/docs/copyright-templates");
+    write_file(top / "development/docs/copyright-templates/java.txt", "// Generated.\n");
   }
   for (const fs::path path : paths_below_top(place.work)) {
     const bool is_asm = path.parent_path() == "prebuilts/misc/common/asm" &&
@@ -67,7 +71,10 @@ fs::path stand_in_for(const char* name, const fs::path& directory) {
 fs::path path_of_tool(const std::string& name, const Layout& layout, const fs::path& dexer) {
   if (name == "soong_zip") return layout.data("art-tests") / "soong_zip.py";
   if (dexer.filename() == name) return dexer;
-  return fs::absolute(find_on_path(name).value_or("/"));
+  const fs::path of_art = host_build_of_art() / "bin" / name;
+  return of_art.is_absolute() && is_present(of_art)
+             ? of_art
+             : fs::absolute(find_on_path(name).value_or("/"));
 }
 
 }  // namespace

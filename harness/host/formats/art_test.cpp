@@ -40,10 +40,20 @@ std::string needed_smali_class(const Case& read) {
     std::string name = text.substr(start, end - start);
     const bool has_twin = any_source_has(read, "class " + name) ||
                           any_source_has(read, "interface " + name) ||
-                          any_source_has(read, ".class public " + name);
+                          any_source_has(read, ".class public " + name) ||
+                          has_entry(read.path / "jasmin" / (name + ".j"));
     if (!has_twin && (name == "Main" || any_source_has(read, name))) return name;
   }
   return "";
+}
+
+// Some tests allow for a VM that lacks the class. ART's list then says whether they pass there.
+bool may_do_without_smali(const Case& read) {
+  const auto is_in_source = [&](const char* sign) { return any_source_has(read, sign); };
+  return has_entry(art_known_failures_of(read.path)) &&
+         std::ranges::any_of(std::array{"\"Dalvik", "catch (Exception", "catch (Throwable",
+                                        "catch (ClassNotFoundException"},
+                             is_in_source);
 }
 
 std::string why_unbuildable(const Case& read, bool for_art) {
@@ -53,7 +63,8 @@ std::string why_unbuildable(const Case& read, bool for_art) {
   }
   // A script may make other sources for a JVM.
   if (for_art || has_entry(read.path / "generate-sources")) return "";
-  if (const std::string name = needed_smali_class(read); !name.empty()) {
+  if (const std::string name = needed_smali_class(read);
+      !name.empty() && !may_do_without_smali(read)) {
     return fmt::format("it needs ART, for the smali class {}", name);
   }
   const bool has_main =

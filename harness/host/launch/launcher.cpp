@@ -4,15 +4,6 @@
 
 namespace deoptcheck::run_test {
 
-fs::path host_build_of_art() {
-  for (const auto& [variable, below] :
-       {std::pair{"ANDROID_HOST_OUT", ""}, {"ANDROID_BUILD_TOP", "out/host/linux-x86"}}) {
-    const char* value = std::getenv(variable);
-    if (value != nullptr && *value != '\0') return fs::absolute(value) / below;
-  }
-  return {};
-}
-
 void append(CommandWords& words, const CommandWords& more) {
   words.insert(words.end(), more.begin(), more.end());
 }

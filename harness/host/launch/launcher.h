@@ -47,9 +47,6 @@ class Launcher {
                                   const std::string& location) const = 0;
 };
 
-// ANDROID_HOST_OUT, or its usual place below ANDROID_BUILD_TOP. Empty if neither is set.
-fs::path host_build_of_art();
-
 // What the launchers' command lines share.
 void append(CommandWords& words, const CommandWords& more);
 // The words before the VM's own.

@@ -37,6 +37,15 @@ fs::path default_vm_path() {
   throw InputError("no VM to test: give --vm, set JAVA_HOME, or put java on PATH");
 }
 
+fs::path host_build_of_art() {
+  for (const auto& [variable, below] :
+       {std::pair{"ANDROID_HOST_OUT", ""}, {"ANDROID_BUILD_TOP", "out/host/linux-x86"}}) {
+    const char* value = std::getenv(variable);
+    if (value != nullptr && *value != '\0') return fs::absolute(value) / below;
+  }
+  return {};
+}
+
 std::string take_vm_variant(std::vector<std::string>& options) {
   std::string variant;
   std::erase_if(options, [&](const std::string& option) {

@@ -23,6 +23,9 @@ VmInstall locate_vm(const fs::path& path, const std::string& variant = "");
 // JAVA_HOME, or else `java` on PATH. Throws InputError.
 fs::path default_vm_path();
 
+// ANDROID_HOST_OUT, or its usual place below ANDROID_BUILD_TOP. Empty if neither is set.
+fs::path host_build_of_art();
+
 // Removes the launcher's -server, -client, -zero or -minimal, and gives its variant.
 std::string take_vm_variant(std::vector<std::string>& options);
 

@@ -154,8 +154,15 @@ void Witness::check_shape(const TraceShape& shape, const shim::Recording& record
     testimony.trace_problem = fmt::format("the trace has an entry of {} but no exit event for it",
                                           shape.left_open.back()->full_name());
   }
-  const auto lost = std::ranges::mismatch(open_->own_frames, shape.earlier_exits).in1;
-  if (lost != open_->own_frames.end()) testimony.lost_exit = (*lost)->full_name();
+  const auto [lost, found] = std::ranges::mismatch(open_->own_frames, shape.earlier_exits);
+  const bool has_whole_stack = std::ssize(open_->start.stack) < kWatchedFrames;
+  if (has_whole_stack && shape.earlier_exits.size() > open_->own_frames.size()) {
+    if (!testimony.trace_problem.empty()) return;
+    testimony.trace_problem =
+        fmt::format("the trace has an exit event too many, for {}", (*found)->full_name());
+  } else if (lost != open_->own_frames.end()) {
+    testimony.lost_exit = (*lost)->full_name();
+  }
 }
 
 const MethodInfo* Witness::own_method(JNIEnv* env, jmethodID id) {

@@ -43,7 +43,7 @@ class ArtFamily : public VmFamily {
   std::string diverted_output(const FileReader& read) const override {
     constexpr auto kEvidence = std::to_array<std::string_view>(
         {" jit.cc:", " jit_code_cache.cc:", " jit_compiler.cc:", " quick_exception_handler.cc:",
-         " quick_deoptimization_entrypoints.cc:", " thread.cc:"});
+         " quick_deoptimization_entrypoints.cc:", " thread.cc:", " debugger_interface.cc:"});
     const std::string log = read(kArtLogName, kMiB);
     std::string output;
     for (const std::string_view line : split(log, '\n')) {

@@ -65,6 +65,9 @@ class ArtCalibrator : public shim::TracingObserver {
     trace_calls(kCallsThatOverflow);
     tracer_.allow_small_buffers(false);
     if (has_starter()) found_.habits.emplace_back(kKeepsStartOfTrace);
+    const bool is_cut = has_starter() && std::ssize(recording_.records) < kCallsThatOverflow;
+    if (is_cut && !recording_.summary.overflowed && found_.mismatch.empty())
+      found_.mismatch = "its trace does not say data-file-overflow=true when its buffer is full";
   }
 
   std::vector<ArtDeopt> toggle_in_known_method(bool holds_step) {

@@ -72,7 +72,8 @@ final class PlainJar {
 
   private void addDexed(Job.Part part) throws BadCase, IOException {
     Map<String, byte[]> compiled = ClassFolder.read(part.path);
-    if (job.desugars) {
+    // Tests know the names that d8 gives to lambdas.
+    if (job.desugars && new Dexer(job).isDx()) {
       Lambdas.desugar(compiled);
     }
     Map<String, byte[]> outlines = new TreeMap<>();

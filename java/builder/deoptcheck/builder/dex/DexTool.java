@@ -50,12 +50,15 @@ final class DexTool {
     return KNOWN.get(program);
   }
 
+  boolean isDx() {
+    return main != null && main.getName().equals(DX);
+  }
+
   /** Gives null if all went well, and otherwise the tool's messages. */
   String run(Job job, Path input, Path folder) throws IOException {
-    boolean isDx = main != null && main.getName().equals(DX);
     List<String> words = new ArrayList<>(job.dexerOptions);
     String level = Integer.toString(job.apiLevel);
-    if (isDx) {
+    if (isDx()) {
       words.addAll(Arrays.asList("--multi-dex", "--min-sdk-version=" + level, "--output=" + folder));
     } else {
       words.addAll(Arrays.asList("--min-api", level, "--output", folder.toString()));
@@ -72,7 +75,7 @@ final class DexTool {
     String[] arguments = words.toArray(new String[0]);
     try (CapturedStderr messages = new CapturedStderr()) {
       try {
-        return (isDx ? callDx(arguments) : callD8(arguments)) ? null : messages.text();
+        return (isDx() ? callDx(arguments) : callD8(arguments)) ? null : messages.text();
       } catch (InvocationTargetException e) {
         return messages.text() + "\n" + e.getCause();
       } catch (ReflectiveOperationException e) {

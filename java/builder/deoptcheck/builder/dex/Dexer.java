@@ -22,6 +22,10 @@ public final class Dexer {
     this.job = job;
   }
 
+  public boolean isDx() throws IOException {
+    return DexTool.at(job.dexer).isDx();
+  }
+
   /** The classes are by internal name. A dex file holds 65,536 methods, so there may be several. */
   public List<byte[]> dex(Map<String, byte[]> classes) throws BadCase, IOException {
     Path work = Files.createDirectories(new File(job.output + ".work").toPath());
