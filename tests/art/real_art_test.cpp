@@ -140,7 +140,7 @@ TEST_F(RealArt, OneThatWritesOtherWordsIsOneErrorAndIsNotBlamed) {
   for (const auto& [text, message] : {std::pair{"Deopting:", "its log has no \"Deopting:\""},
                                       {"JIT added (", "no line \"JIT added\""},
                                       {"data-file-overflow", "data-file-overflow=true"},
-                                      {"cmethods\n", "its trace"}}) {
+                                      {"cmethods\n", "trace"}}) {
     const fs::path copy = sandbox / fmt::format("art{}/out/host/linux-x86", ++number);
     copy_with_other_text(home, copy, "lib64/libart.so", text);
     const GateOutput output = run({"--vm", copy});

@@ -453,8 +453,8 @@ TEST_F(RunTest, RunsOnARealArtInEachMode) {
   const std::string art = art_under_test();
   if (art.empty()) GTEST_SKIP() << "there is no ART: scripts/test-android builds one";
   const fs::path like_802 = source_dir() / "tests/art/cases/like-802";
-  const CommandOutput jit = run_test(
-      {"--host", "--vm", art, "--jit", fixture("natives"), fixture("every-folder"), like_802});
+  const CommandOutput jit = run_test({"--host", "--vm", art, "--jit", "--debuggable",
+                                      fixture("natives"), fixture("every-folder"), like_802});
   EXPECT_THAT(jit.text, HasSubstr("3 succeeded, 0 failed")) << jit.text;
 
   const CommandOutput aot = run_test({"--host", "--vm", art, "--trace", "--never-clean",

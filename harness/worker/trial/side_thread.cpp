@@ -1,9 +1,13 @@
 #include "harness/worker/trial/side_thread.h"
 
+#include "harness/worker/trial/stopwatch.h"
 #include "harness/worker/vm/tracer.h"
 
 namespace deoptcheck {
 namespace {
+
+constexpr double kSlowActionSeconds = 5e-3;
+constexpr double kRestsInAnAction = 4;
 
 // In the system's group, where a program that counts its own threads does not see it.
 GlobalRef top_thread_group(JNIEnv* env) {
@@ -45,10 +49,14 @@ void SideThread::run(JavaVM* vm, jthreadGroup group) {
     if (vm->AttachCurrentThreadAsDaemon(reinterpret_cast<void**>(&env), &arguments) != JNI_OK) {
       throw VmError("cannot attach the harness's second thread");
     }
-    while (wait_for_leave() && wait(pace_.longest_pause_seconds)) {
+    double rest_seconds = 0;
+    while (wait_for_leave() && wait(std::max(pace_.longest_pause_seconds, rest_seconds))) {
       const std::lock_guard lock(cycle_);
       const LocalFrame frame(env);
+      const Stopwatch acting(CLOCK_THREAD_CPUTIME_ID);
       action_(*this);
+      const bool rests = pace_.rests_after_slow_action && acting.seconds() > kSlowActionSeconds;
+      rest_seconds = rests ? kRestsInAnAction * acting.seconds() : 0;
       pace_.longest_pause_seconds *= pace_.growth;
       ++actions_;
     }

@@ -15,6 +15,7 @@ class SideThread {
   struct Pace {
     double longest_pause_seconds;
     double growth;  // of that limit, with each action
+    bool rests_after_slow_action = false;
   };
   static constexpr int kWithoutEnd = 1 << 30;
 

@@ -9,8 +9,10 @@ namespace deoptcheck {
 // begins once it is allowed some toggles.
 class Toggler : public SideThread {
  public:
-  // How long a program runs is not known, so its pauses grow from microseconds to seconds.
-  static constexpr Pace kPaceOfAProgram = {.longest_pause_seconds = 300e-6, .growth = 1.05};
+  // How long a program runs is not known, so its pauses grow from microseconds to seconds. On
+  // today's ART a toggle is slow and discards all code, which the program needs time to get back.
+  static constexpr Pace kPaceOfAProgram = {
+      .longest_pause_seconds = 300e-6, .growth = 1.05, .rests_after_slow_action = true};
   static constexpr int kTogglesOfAProgram = 200;
 
   Toggler(Trial& trial, Pace pace);
