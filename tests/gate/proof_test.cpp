@@ -127,7 +127,9 @@ TEST_F(Proof, ALibraryFromDebianIsSweptAndToggled) {
   const GateOutput gate = run({"--tier", "optimized", "--trigger", "sweep,async", "--coverage"});
   EXPECT_EQ(gate.status, 0) << gate.text;
   EXPECT_THAT(gate.text, HasSubstr("org.apache.commons.lang3.StringUtils.swapCase"));
-  EXPECT_GT(gate.report["summary"]["sitesProven"], 100);
+  // Whether they count as proven sites depends on what a short warm-up lets the compiler remove.
+  EXPECT_GT(gate.report["summary"]["sitesReached"], 100);
+  EXPECT_GT(gate.report["summary"]["provenDeopts"], 100);
 }
 
 TEST_F(Proof, TheBuiltInCasesAreGreen) {

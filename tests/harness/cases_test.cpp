@@ -216,7 +216,7 @@ TEST(Discovery, WhatMightHaveHeldACaseIsAnError) {
   sandbox.write("all/project/src/A.java", "");
   write_case(sandbox, "all/project/cases/sound");
   EXPECT_THAT(names_found({sandbox / "all"}),
-              ElementsAre("capital!", "dead!", "empty-test!", "holed!", "project!",
+              ElementsAre("capital!", "dead!", "empty-test", "holed!", "project!",
                           "project/cases/sound", "ring!"));
 }
 

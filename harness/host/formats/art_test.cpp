@@ -104,7 +104,9 @@ void read_art_test(Case& read, bool for_art) {
   read.program_args = {"arttestd"};
   // As in run-test. Tests that fill the heap count on it.
   if (!for_art) read.vm_options = {"-Xmx256m"};
-  const std::set<std::string> art = {"host", "jit", "debuggable", "trace", "no-prebuild"};
+  std::set<std::string> art = {"host", "jit", "debuggable", "no-prebuild"};
+  // The gate starts no trace of its own in a test that starts one.
+  if (!any_source_has(read, "startMethodTracing")) art.insert("trace");
   const std::string listed =
       art_known_failure(art_known_failures_of(read.path), art_test_name(read.path),
                         for_art ? art : std::set<std::string>{"jvm"});

@@ -108,8 +108,8 @@ class Sweep {
     return hot != sites.end() ? *hot : -1;
   }
 
-  // A budget may pick only sites that lie behind a trap, or outside the loops. The body's first site
-  // is not behind one, and the most visited site is in one.
+  // A budget may pick only sites that lie behind a trap, or outside the loops. The body's first
+  // site is not behind one, and the most visited site is in one.
   void sweep_surest_site() {
     const MethodInfo* body = index_.find(trial_.entry());
     auto site = body == nullptr ? fates_.end() : fates_.find(body->first_site);

@@ -59,7 +59,8 @@ final class DexTool {
     List<String> words = new ArrayList<>(job.dexerOptions);
     String level = Integer.toString(job.apiLevel);
     if (isDx()) {
-      words.addAll(Arrays.asList("--multi-dex", "--min-sdk-version=" + level, "--output=" + folder));
+      words.addAll(
+          Arrays.asList("--multi-dex", "--min-sdk-version=" + level, "--output=" + folder));
     } else {
       words.addAll(Arrays.asList("--min-api", level, "--output", folder.toString()));
       if (!job.desugars) {
@@ -93,7 +94,8 @@ final class DexTool {
         new URLClassLoader(
             new URL[] {jar.toURI().toURL()}, ClassLoader.getSystemClassLoader().getParent());
     try {
-      main = loader.loadClass(loader.getResource(D8.replace('.', '/') + ".class") != null ? D8 : DX);
+      boolean isD8 = loader.getResource(D8.replace('.', '/') + ".class") != null;
+      main = loader.loadClass(isD8 ? D8 : DX);
     } catch (ClassNotFoundException | UnsupportedClassVersionError unusable) {
       main = null;
     }
@@ -127,7 +129,8 @@ final class DexTool {
     Class<?> origin = main.getClassLoader().loadClass("com.android.tools.r8.origin.Origin");
     Object root = origin.getMethod("root").invoke(null);
     Object builder = command.getMethod("parse", String[].class, origin).invoke(null, words, root);
-    main.getMethod("run", command).invoke(null, builder.getClass().getMethod("build").invoke(builder));
+    Object built = builder.getClass().getMethod("build").invoke(builder);
+    main.getMethod("run", command).invoke(null, built);
     return true;
   }
 }
