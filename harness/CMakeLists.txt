@@ -45,6 +45,24 @@ set_target_properties(deoptcheck-worker-jni PROPERTIES OUTPUT_NAME deoptcheck-wo
 add_dependencies(deoptcheck-worker deoptcheck-worker-jni)
 install(TARGETS deoptcheck-worker deoptcheck-worker-jni DESTINATION lib/deoptcheck)
 
+# What the VMs of a stressed command load, and what brings them to.
+add_library(deoptcheck-stress MODULE worker/serve/stress/main.cpp)
+target_link_libraries(deoptcheck-stress PRIVATE deoptcheck_worker)
+deoptcheck_private_cxx_runtime(deoptcheck-stress)
+add_library(deoptcheck-preload MODULE preload/preload.cpp)
+target_include_directories(deoptcheck-preload PRIVATE ${PROJECT_SOURCE_DIR})
+# It needs its tail calls, and no sanitizer's library is in the programs that load it.
+target_compile_options(deoptcheck-preload PRIVATE -O2 -fno-exceptions -fno-sanitize=all)
+target_link_options(deoptcheck-preload PRIVATE -fno-sanitize=all)
+target_link_libraries(deoptcheck-preload PRIVATE ${CMAKE_DL_LIBS})
+foreach(target deoptcheck-stress deoptcheck-preload)
+  target_link_options(${target} PRIVATE LINKER:--as-needed LINKER:--no-undefined)
+  set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${DEOPTCHECK_LIB_DIR}
+                        BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
+  add_dependencies(deoptcheck-worker ${target})
+  install(TARGETS ${target} DESTINATION lib/deoptcheck)
+endforeach()
+
 # The natives of ART's tests. A test loads one name or the other.
 file(GLOB test_library_sources CONFIGURE_DEPENDS test_library/*.cpp)
 add_library(arttest MODULE ${test_library_sources})
@@ -61,6 +79,6 @@ install(TARGETS arttest DESTINATION lib/deoptcheck)
 install(FILES ${DEOPTCHECK_LIB_DIR}/libarttestd.so DESTINATION lib/deoptcheck)
 
 deoptcheck_build_quickly(deoptcheck_model deoptcheck_judge deoptcheck_host deoptcheck_worker
-                         deoptcheck-worker deoptcheck-worker-jni arttest)
+                         deoptcheck-worker deoptcheck-worker-jni deoptcheck-stress arttest)
 
 add_subdirectory(embed)

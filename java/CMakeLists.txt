@@ -41,9 +41,24 @@ set(DEOPTCHECK_BUILDER_JARS ${class_path} PARENT_SCOPE)
 # Goes on the boot class path of the VM under test.
 deoptcheck_jar(runtime_jar OUTPUT ${DEOPTCHECK_SHARE_DIR}/deoptcheck.jar
                SOURCE_DIR ${CMAKE_CURRENT_SOURCE_DIR}/runtime)
+# Starts a jtreg test's main.
+deoptcheck_jar(jtreg_jar OUTPUT ${DEOPTCHECK_SHARE_DIR}/jtreg-runtime.jar
+               SOURCE_DIR ${CMAKE_CURRENT_SOURCE_DIR}/jtreg-runtime)
+# A stressed VM is given these class by class, since its class paths are to stay its own.
+file(GLOB_RECURSE stress_sources CONFIGURE_DEPENDS stress/*.java runtime/deoptcheck/Java/*.java)
+list(APPEND stress_sources ${CMAKE_CURRENT_SOURCE_DIR}/runtime/deoptcheck/driver/WhiteBoxNatives.java)
+set(stress_classes ${DEOPTCHECK_SHARE_DIR}/stress)
+add_custom_command(
+  OUTPUT ${stress_classes}/java/lang/DeoptcheckHooks.class
+  COMMAND ${Java_JAVAC_EXECUTABLE} --release 8 -Xlint:all,-options -Werror -d ${stress_classes}
+          ${stress_sources}
+  DEPENDS ${stress_sources}
+  VERBATIM)
+add_custom_target(stress_classes ALL DEPENDS ${stress_classes}/java/lang/DeoptcheckHooks.class)
+install(DIRECTORY ${stress_classes} DESTINATION share/deoptcheck)
 # Compiles and instruments cases, on the trusted JDK.
 deoptcheck_jar(builder_jar OUTPUT ${DEOPTCHECK_SHARE_DIR}/builder.jar
                SOURCE_DIR ${CMAKE_CURRENT_SOURCE_DIR}/builder CLASSPATH ${libraries})
 
 install(FILES ${DEOPTCHECK_SHARE_DIR}/deoptcheck.jar ${DEOPTCHECK_SHARE_DIR}/builder.jar
-        ${libraries} DESTINATION share/deoptcheck)
+        ${DEOPTCHECK_SHARE_DIR}/jtreg-runtime.jar ${libraries} DESTINATION share/deoptcheck)

@@ -57,10 +57,10 @@ void set_callbacks(jvmtiEnv* environment) {
 
 // Takes nothing that changes compiled code: can_access_local_variables, for one, turns escape
 // analysis off on JDK 11.
-void load_agent(JavaVM* vm) {
+void load_agent(JavaVM* vm, bool sees_exits) {
   jvmtiCapabilities wanted{};
   wanted.can_generate_method_entry_events = 1;
-  wanted.can_generate_method_exit_events = 1;
+  wanted.can_generate_method_exit_events = sees_exits ? 1 : 0;
   wanted.can_get_source_file_name = 1;
   wanted.can_get_thread_cpu_time = 1;
   set_callbacks(open_agent(vm, wanted));
@@ -84,8 +84,15 @@ void set_up_outside_gate() {
 extern "C" JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* options, void* /*reserved*/) {
   using namespace deoptcheck::shim;
   try {
+    // An agent that can see exits has the VM deoptimize each frame that receives an exception,
+    // which is slow, and leaves the compiled handlers untested.
+    const bool is_stress = options != nullptr && options == kStressOption;
     // The library may be named twice, once on the command line and once in JAVA_TOOL_OPTIONS.
-    if (jvmti() == nullptr) load_agent(vm);
+    if (jvmti() == nullptr) load_agent(vm, !is_stress);
+    if (is_stress) {
+      join_gate();
+      return JNI_OK;
+    }
     if (auto asked = parse_launch_trace(options != nullptr ? options : "")) launch_trace = asked;
     if (!in_gate()) set_up_outside_gate();
     start_jitdump_if_asked(vm, options);

@@ -8,7 +8,7 @@ add_executable(deoptcheck main.cpp)
 target_link_libraries(deoptcheck PRIVATE deoptcheck_runner)
 target_compile_definitions(deoptcheck PRIVATE DEOPTCHECK_VERSION="${PROJECT_VERSION}")
 set_target_properties(deoptcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${DEOPTCHECK_BIN_DIR})
-add_dependencies(deoptcheck deoptcheck-worker runtime_jar builder_jar)
+add_dependencies(deoptcheck deoptcheck-worker runtime_jar builder_jar jtreg_jar stress_classes)
 deoptcheck_build_quickly(deoptcheck_runner deoptcheck)
 install(TARGETS deoptcheck DESTINATION bin)
 

@@ -21,6 +21,7 @@ int dispatch(int argc, char** argv) {
   app.require_subcommand(1);
   Action chosen;
   add_run_command(app, chosen);
+  add_stress_command(app, chosen);
   add_run_test_command(app, chosen);
   add_list_command(app, chosen);
   add_doctor_command(app, chosen);
@@ -39,7 +40,10 @@ int dispatch(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     if (app.exit(error) == 0) return 0;
     withdraw_reports_of_bad_command(app);
-    return app.get_subcommand("run")->count("--bisect") > 0 ? kBisectSkip : kBadInput;
+    const auto bisects = [&](const char* name) {
+      return app.get_subcommand(name)->count("--bisect") > 0;
+    };
+    return bisects("run") || bisects("stress") ? kBisectSkip : kBadInput;
   }
   return parse_only ? 0 : chosen();
 }

@@ -17,6 +17,7 @@ class Layout {
   fs::path library(const char* name) const { return prefix_ / "lib" / "deoptcheck" / name; }
   fs::path data(const char* name) const { return prefix_ / "share" / "deoptcheck" / name; }
 
+  fs::path program() const { return prefix_ / "bin" / "deoptcheck"; }
   fs::path worker() const { return library("deoptcheck-worker"); }
   fs::path shim() const { return library("libdeoptcheck.so"); }
   fs::path runtime_jar() const { return data("deoptcheck.jar"); }

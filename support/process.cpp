@@ -20,6 +20,10 @@ std::string ExitStatus::describe() const {
   return fmt::format("exited with status {}", code);
 }
 
+bool ExitStatus::is_from_outside() const {
+  return signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP;
+}
+
 ChildProcess::ChildProcess(const Command& command)
     : pid_(spawn_watched(command)), own_process_group_(command.own_process_group) {}
 

@@ -18,6 +18,8 @@ struct ExitStatus {
   int signal = 0;
 
   bool ok() const { return code == 0 && signal == 0; }
+  // No program sends itself one of those signals.
+  bool is_from_outside() const;
   std::string describe() const;
 };
 

@@ -39,6 +39,7 @@ std::optional<Failure> first_failure(Workbench& bench, Workbench& compiler,
                                      const std::string& symptom, std::string* error = nullptr) {
   Workbench::Plan plan = bench.plan(location, selection, compiler);
   for (const Run& run : plan.runs()) {
+    if (run.test) throw InputError(run.test->file.string() + ": a jtreg test cannot be reduced");
     const bool is_timed = !run.refused && run.combination.trigger == Trigger::kAsync;
     for (int left = is_timed ? kTriesOfTimedFailure : 1; left > 0; --left) {
       RunResult result = plan.execute(run);

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/model/reply.h"
 #include "support/files.h"
 
 namespace deoptcheck {
@@ -35,14 +36,26 @@ struct CrashReport {
   std::string file_name;
   std::string text;
   std::string headline;
-  std::string symptom;  // without what differs from one process to the next
+  std::string symptom;      // without what differs from one process to the next
+  std::string replay = {};  // of the compilation that crashed
+
+  Death as_death() && {
+    return {Death::Cause::kCrashed,
+            "the VM crashed: " + headline,
+            "the VM crashed: " + symptom,
+            {},
+            std::move(file_name),
+            std::move(text),
+            std::move(replay)};
+  }
 };
 
 // An optimization that can be turned off, to see whether a failure needs it.
 struct Suspect {
   const char* option;
-  const char* mechanism;
-  bool is_about_locks = false;
+  const char* optimization;
+  const char* mechanism;            // that undoes it as a frame is deoptimized
+  int Removed::*removal = nullptr;  // which such a frame's code must have had
 };
 
 // What the host knows of one family of VMs before it starts one, and after it has lost one. What a
@@ -79,6 +92,18 @@ class VmFamily {
   // Whether the option may change what the compiler removes, or where it speculates.
   virtual bool may_steer_compiler(const std::string& /*option*/) const { return false; }
   virtual std::span<const Suspect> suspects() const { return {}; }
+  virtual std::string without_intrinsics(const std::vector<std::string>& /*names*/) const {
+    return "";
+  }
+  // The options with which a VM writes its log to that file, and into its working directory what
+  // would replay each compilation of the method, or of any method of a class.
+  virtual std::vector<std::string> logging_to(const fs::path& /*log*/) const { return {}; }
+  virtual std::vector<std::string> replaying(const std::string& /*method*/) const { return {}; }
+  // That of the compilation, or else the last. Empty if there is none.
+  virtual fs::path find_replay(const fs::path& /*directory*/,
+                               const std::string& /*compile_id*/) const {
+    return {};
+  }
   // Makes the VM pass over the options that this build of it does not have.
   virtual std::string lenient_option() const = 0;
 };

@@ -63,6 +63,7 @@ struct Approach {
   bool needs_fresh_vm = false;
   bool ignores_gc_calls = false;
   std::vector<std::string> unsteady_methods = {};
+  std::string working_directory = {};  // for the files that a diagnosis has the VM write
 };
 
 struct Attempt {

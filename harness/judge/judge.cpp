@@ -39,6 +39,17 @@ void leave_out_statics_of(const Answers& known, Answers& answers) {
   }
 }
 
+MethodCounts count_methods(std::set<std::string> compiled, const std::vector<Deopt>& deopts) {
+  std::set<std::string> proven;
+  for (const Deopt& deopt : deopts) {
+    if (deopt.is_caller) continue;
+    proven.insert(deopt.method);
+    if (compiled.contains(deopt.inlined_into)) proven.insert(deopt.inlined_into);
+  }
+  compiled.insert(proven.begin(), proven.end());
+  return {std::ssize(compiled), std::ssize(proven)};
+}
+
 class Hearing {
  public:
   explicit Hearing(const Dossier& dossier) : dossier_(dossier), charge_(dossier.charge) {
@@ -341,6 +352,7 @@ class Hearing {
                     [](const Deopt& deopt) { return deopt.evidence == kEvidenceOfRecheck; });
     }
     result.coverage = observed_->coverage;
+    result.methods = count_methods(observed_->compiled_methods, result.deopts);
     result.traps = observed_->traps;
     result.profile_trouble = observed_->profile_trouble;
     for (const TracingModes& modes : observed_->modes) {
@@ -377,6 +389,20 @@ const Death* judged_death(const Dossier& dossier) {
     if (death != nullptr && !rehearsed->asked.disturbance) return death;
   }
   return nullptr;
+}
+
+const SeenOutcome* judged_outcome(const Dossier& dossier) {
+  const Attempt* attempt = judged_attempt(dossier);
+  const auto* observed = attempt != nullptr ? std::get_if<Observation>(&attempt->reply) : nullptr;
+  if (observed == nullptr) return nullptr;
+  return observed->divergence ? &observed->divergence->seen
+                              : misfit(*observed, attempt->approach.answers);
+}
+
+std::optional<Position> judged_position(const Dossier& dossier) {
+  if (const SeenOutcome* wrong = judged_outcome(dossier)) return wrong->position;
+  const Death* death = judged_death(dossier);
+  return death != nullptr ? death->position : std::nullopt;
 }
 
 bool owes_case_a_proof(const RunResult& result) { return result.verdict() != Verdict::kSkipped; }

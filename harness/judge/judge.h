@@ -16,6 +16,9 @@ Step judge(const Dossier& dossier);
 // The attempt that a result is about, and the death that it reports. Each may be null.
 const Attempt* judged_attempt(const Dossier& dossier);
 const Death* judged_death(const Dossier& dossier);
+// The outcome that the VM is blamed for, or null, and where that attempt went wrong.
+const SeenOutcome* judged_outcome(const Dossier& dossier);
+std::optional<Position> judged_position(const Dossier& dossier);
 
 // The VM chooses what it compiles at the tiered tier, so no proof is owed there.
 inline bool can_prove_case(Tier tier) {

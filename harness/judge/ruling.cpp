@@ -12,6 +12,7 @@ Verdict verdict_for(Reason reason) {
     case Reason::kUnsupported:
     case Reason::kListed:
     case Reason::kBuiltOnly:
+    case Reason::kCannotBearStress:
       return Verdict::kSkipped;
     case Reason::kHereNotReached:
     case Reason::kNoTrap:
@@ -27,6 +28,7 @@ Verdict verdict_for(Reason reason) {
     case Reason::kStayedCompiled:
     case Reason::kNoEvidence:
     case Reason::kNoMechanism:
+    case Reason::kTooFewProven:
       return Verdict::kUnproven;
     case Reason::kWrongOutcome:
     case Reason::kWrongMode:
@@ -42,6 +44,8 @@ Verdict verdict_for(Reason reason) {
       return Verdict::kTimeout;
     case Reason::kBadCase:
     case Reason::kFailsInInterpreter:
+    case Reason::kFailsAlready:
+    case Reason::kNoControl:
     case Reason::kUnstable:
     case Reason::kTooSlow:
     case Reason::kHeapFull:

@@ -35,6 +35,7 @@ struct CompileReport {
   std::vector<Trap> traps = {};
   Removals allocations = {};
   Removals locks = {};
+  std::set<std::string> intrinsics = {};
 
   bool operator==(const CompileReport&) const = default;
 };

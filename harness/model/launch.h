@@ -35,6 +35,8 @@ struct Launch {
   // What calibration has shown of the VM, in its family's words. Without them a worker takes the
   // slow and safe way.
   std::vector<std::string> habits = {};
+  std::string working_directory = {};  // if not the runner's
+  std::string gdb_script = {};         // under which the worker runs, at the runner's terminal
 
   bool operator==(const Launch&) const = default;
 };

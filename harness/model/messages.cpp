@@ -20,7 +20,7 @@ DEOPTCHECK_MEMBERS(Value, type, bits, text, elements)
 DEOPTCHECK_MEMBERS(Entry, name, descriptor, caller, is_static, here, starts, mode, loop, toggles,
                    exceptions)
 DEOPTCHECK_MEMBERS(Launch, family, library, shim, jar, options, compilation, agent, details,
-                   assertions, path, main, habits)
+                   assertions, path, main, habits, directory, gdb)
 DEOPTCHECK_MEMBERS(Start, launch, directory, build)
 DEOPTCHECK_MEMBERS(Body, jar, manifest, resources, extra_jar, extra_name, entry, program, arguments,
                    warmup_calls, dont_inline, interval)
@@ -31,13 +31,22 @@ DEOPTCHECK_MEMBERS(SteadyEnds, head, tail)
 DEOPTCHECK_MEMBERS(ChannelMask, whole, names, lines, ends, unordered)
 DEOPTCHECK_MEMBERS(Occasion, arguments, first)
 DEOPTCHECK_MEMBERS(Answer, outcomes, unstable)
+DEOPTCHECK_MEMBERS(Scope, method, bci, line)
+DEOPTCHECK_MEMBERS(StressOrders, manner, seed, tier, trigger, packages, places, budget, options,
+                   classes, logs)
+DEOPTCHECK_MEMBERS(StressWelcome, orders, directory, shim)
+DEOPTCHECK_MEMBERS(ClassToHook, bytes)
+DEOPTCHECK_MEMBERS(HookedMethod, name, first, hooks, polls, loops, marks)
+DEOPTCHECK_MEMBERS(HookedClass, bytes, source, methods)
+DEOPTCHECK_MEMBERS(StressedVm, library, id, description, options, lack, watches, control)
+DEOPTCHECK_MEMBERS(StressNews, compiled, proven, deopts, toggled, planted, intrinsics, refused)
 DEOPTCHECK_MEMBERS(Experiment, calling, tier, trigger, answers, lists_calls, must_prove, budget,
-                   group, firings, unsteady, mechanism)
+                   group, firings, unsteady, mechanism, stress)
 DEOPTCHECK_MEMBERS(Pace, allowance, stall, reference)
-DEOPTCHECK_MEMBERS(Request, body, task, pace, seed)
+DEOPTCHECK_MEMBERS(Request, body, task, pace, seed, stop_at)
 DEOPTCHECK_MEMBERS(Capabilities, speculates, keeps_code, logs, loops, compiles, frees_code,
                    exceptions, picks)
-DEOPTCHECK_MEMBERS(VmIdentity, family, name, version, release, can, build)
+DEOPTCHECK_MEMBERS(VmIdentity, family, name, version, release, can, build, description, options)
 DEOPTCHECK_MEMBERS(Position, phase, site, call)
 DEOPTCHECK_MEMBERS(Stalled, position, seconds)
 DEOPTCHECK_MEMBERS(Ending, position, status)
@@ -46,7 +55,7 @@ DEOPTCHECK_MEMBERS(Calibration, mismatch, habits)
 DEOPTCHECK_MEMBERS(TracingModes, before, during, after)
 DEOPTCHECK_MEMBERS(Removed, allocations, locks)
 DEOPTCHECK_MEMBERS(Deopt, method, bci, from, count, evidence, reason, root, source, line, caller,
-                   removed, forced_by)
+                   removed, forced_by, compile_id)
 DEOPTCHECK_MEMBERS(TrapCount, planted, taken)
 DEOPTCHECK_MEMBERS(MethodTraps, method, by_reason, missed)
 DEOPTCHECK_MEMBERS(MethodCoverage, method, sites, reached, proven, unproven, unhooked)
@@ -56,8 +65,8 @@ DEOPTCHECK_MEMBERS(SeenOutcome, outcome, occasion, load, text, linkage, position
 DEOPTCHECK_MEMBERS(Divergence, call, text, interpreted, seen)
 DEOPTCHECK_MEMBERS(Refusal, reason, message)
 DEOPTCHECK_MEMBERS(Observation, obstacle, outcomes, divergence, compared, traces, modes, problem,
-                   lost_exit, calls, deopts, gaps, trapped, coverage, traps, trouble, control, heap,
-                   gc, salt, seconds, pace, spent)
+                   lost_exit, calls, deopts, gaps, trapped, coverage, traps, compiled, intrinsics,
+                   trouble, control, heap, gc, salt, seconds, pace, spent)
 #undef DEOPTCHECK_MEMBERS
 
 template <typename T>

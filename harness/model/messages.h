@@ -23,7 +23,8 @@ struct Stop {};
 // Asks for a Calibration, of a worker that has done nothing else.
 struct Calibrate {};
 
-using ToWorker = std::variant<Start, Request, SendTrace, Stop, Calibrate>;
+using ToWorker =
+    std::variant<Start, Request, SendTrace, Stop, Calibrate, StressWelcome, HookedClass>;
 
 struct VmIdentity {
   std::string family;  // hotspot or art
@@ -31,7 +32,9 @@ struct VmIdentity {
   std::string version;
   int release = 0;  // of Java
   Capabilities can = {};
-  std::string build = {};  // a digest of the VM's library, if it was asked for
+  std::string build = {};                 // a digest of the VM's library, if it was asked for
+  std::string description = {};           // of its build, in its own words
+  std::vector<std::string> options = {};  // all that it was started with
 };
 struct Heartbeat {};
 struct Stalled {
@@ -55,8 +58,8 @@ struct Calibration {
   std::vector<std::string> habits = {};
 };
 
-using FromWorker =
-    std::variant<VmIdentity, Heartbeat, Stalled, Ending, Observation, TraceFile, Calibration>;
+using FromWorker = std::variant<VmIdentity, Heartbeat, Stalled, Ending, Observation, TraceFile,
+                                Calibration, StressedVm, ClassToHook, StressNews>;
 
 // A message's bytes on the wire.
 std::string encode(const ToWorker& message);

@@ -8,6 +8,7 @@
 #include "harness/model/answers.h"
 #include "harness/model/other_call.h"
 #include "harness/model/refusal.h"
+#include "harness/model/stress.h"
 #include "results/model/result.h"
 
 namespace deoptcheck {
@@ -17,6 +18,10 @@ namespace deoptcheck {
 constexpr std::string_view kEvidenceOfLog = "vm-log";
 constexpr std::string_view kEvidenceOfExit = "vm-log+exit-event";
 constexpr std::string_view kEvidenceOfRecheck = "vm-log+recheck";
+
+// HotSpot gives one reason for all that is no trap: a class load or a call site change that broke
+// an assumption, or an exception that a VM able to trace delivers to the interpreter.
+constexpr std::string_view kConstraint = "constraint";
 
 enum class Phase {
   kLoading,
@@ -60,10 +65,6 @@ struct Divergence {
   SeenOutcome seen;
 };
 
-// A known method, compiled and then traced beside the run. It shows that the thread runs compiled
-// code again, and that this VM's tracing deoptimizes at all.
-enum class Control { kNotRun, kDeoptimized, kNoEvidence };
-
 // The calls in one trace, on all threads.
 struct TracedCalls {
   std::vector<std::string> methods;
@@ -91,6 +92,8 @@ struct Observation {
   bool trapped_early = false;  // a frame left compiled code before the trigger
   std::vector<MethodCoverage> coverage;
   std::vector<MethodTraps> traps;
+  std::set<std::string> compiled_methods;  // of the case's own
+  std::set<std::string> intrinsics;        // in their code
   std::string profile_trouble;
   Control control = Control::kNotRun;
 

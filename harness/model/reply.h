@@ -21,7 +21,8 @@ struct Death {
   std::string symptom = {};  // without what differs from one process to the next
   std::optional<Position> position = {};
   std::string log_name = {};
-  std::string log = {};  // the VM's error log, or its threads' stacks
+  std::string log = {};     // the VM's error log, or its threads' stacks
+  std::string replay = {};  // of a compilation that crashed
 };
 
 using Reply = std::variant<Observation, Death>;

@@ -8,6 +8,7 @@
 #include "harness/model/answers.h"
 #include "harness/model/manifest.h"
 #include "harness/model/other_call.h"
+#include "harness/model/stress.h"
 
 namespace deoptcheck {
 
@@ -76,6 +77,7 @@ struct Experiment {
   int firings = 1;                                 // at each visit of Deopt.here()
   std::vector<std::string> unsteady_methods = {};  // which get no other arguments
   bool owes_mechanism = false;
+  std::optional<StressOrders> stress = {};  // where the run is one of stress
 };
 
 struct Pace {
@@ -86,11 +88,14 @@ struct Pace {
   double reference_seconds = 0;  // of one call
 };
 
+constexpr std::string_view kFirstTrigger = "first";
+
 struct Request {
   Body body;
   std::variant<Rehearsal, Experiment> task;
   Pace pace;
   uint64_t seed = 1;
+  std::string stop_at = {};  // for a debugger: a position as it is described, or kFirstTrigger
 };
 
 // A body that reads the tracing mode means something only with tracing on.

@@ -44,6 +44,9 @@ bool async_applies(const Prospect& it) {
          (it.tier == Tier::kTiered || it.entry.has_loop || it.names_trigger);
 }
 
+// It is for jtreg tests and commands, which have no checks.
+bool stress_applies(const Prospect& /*it*/) { return false; }
+
 constexpr auto kTriggerSpecs = std::to_array<TriggerSpec>({
     {.trigger = Trigger::kAround,
      .applies = around_applies,
@@ -79,6 +82,7 @@ constexpr auto kTriggerSpecs = std::to_array<TriggerSpec>({
          "no toggle met the compiled body at a safepoint: its loops are short or have none",
      .is_best_effort = true,
      .depends_on_timing = true},
+    {.trigger = Trigger::kStress, .applies = stress_applies, .proof = Proof::kToldFrameOrTrap},
 });
 static_assert(kTriggerSpecs.size() == kNames<Trigger>.size());
 

@@ -19,6 +19,15 @@ constexpr const char* kUnsupportedFileName = ".run-test-unsupported";
 // If set, the test library's ensureJitCompiled uses HotSpot's baseline compiler.
 constexpr const char* kUseBaselineVariable = "DEOPTCHECK_TEST_BASELINE";
 
+// In the directory of a stressed command: a link to the library that its processes preload, the
+// library that a VM then loads, and the socket at which it asks for orders.
+constexpr const char* kPreloadName = "libdeoptcheck-preload.so";
+constexpr const char* kStressLibraryName = "libdeoptcheck-stress.so";
+constexpr const char* kStressSocketName = "link";
+
+// In a VM's own directory: the log in which it records its deoptimizations.
+constexpr const char* kVmLogName = "vm.log";
+
 // Holds options for the shim, such as jitdump=DIR.
 constexpr const char* kAgentOptionsVariable = "DEOPTCHECK_AGENT_OPTIONS";
 

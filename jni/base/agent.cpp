@@ -37,6 +37,8 @@ jvmtiEnv* jvmti() { return agent_environment; }
 JavaVM* java_vm() { return agent_vm; }
 bool in_gate() { return gate_run; }
 
+void join_gate() { gate_run = true; }
+
 jvmtiEnv* new_environment(jvmtiCapabilities wanted) {
   if (agent_vm == nullptr) throw VmError("the VM was started without the deoptcheck agent");
   jvmtiEnv* environment = nullptr;

@@ -19,6 +19,8 @@ constexpr int kVirtualThreadEndEvent = 88;
 
 JavaVM* java_vm();
 bool in_gate();
+// For a VM whose system properties are to stay its own.
+void join_gate();
 
 // A further environment, with its own events, tags and thread storage. It has those of the wanted
 // capabilities that the VM offers, and sees virtual threads where there are any.

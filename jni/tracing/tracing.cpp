@@ -43,7 +43,8 @@ class ToggleLock {
 
 // The first of these to be enabled puts every thread into the interpreter.
 void set_method_events(bool enabled) {
-  set_event(jvmti(), JVMTI_EVENT_METHOD_EXIT, enabled);
+  static const bool sees_exits = capabilities_of(jvmti()).can_generate_method_exit_events != 0;
+  if (sees_exits) set_event(jvmti(), JVMTI_EVENT_METHOD_EXIT, enabled);
   set_event(jvmti(), JVMTI_EVENT_METHOD_ENTRY, enabled);
 }
 

@@ -16,6 +16,10 @@ namespace deoptcheck::shim {
 // The values of VMDebug.getMethodTracingMode().
 enum class TracingMode { kOff = 0, kTracing = 1, kSampling = 2 };
 
+// As the agent's only option: the harness is in this process, and wants only the entries of methods
+// traced.
+constexpr std::string_view kStressOption = "stress";
+
 constexpr size_t kDefaultTraceBytes = size_t{8} << 20;
 
 struct TraceRequest {

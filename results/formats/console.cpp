@@ -68,7 +68,8 @@ void Console::show(const RunResult& result) {
     print_heading(result.verdict(), run);
     print(indent_lines(explain(result, options_.program)));
   } else if (options_.verbose ||
-             (options_.coverage && !(result.coverage.empty() && result.traps.empty()))) {
+             (options_.coverage && !(result.coverage.empty() && result.traps.empty() &&
+                                     result.unproven_methods.empty()))) {
     const std::string remarks = remarks_on(result);
     print_heading(result.verdict(),
                   remarks.empty() ? run : fmt::format("{}: {}", run, trim(indent_lines(remarks))));
@@ -132,6 +133,8 @@ void Console::print_coverage(const RunResult& result) {
     print(fmt::format("  {}: {}\n", method.method, describe(sites)));
   }
   for (const std::string& line : describe_traps(result)) print(fmt::format("  {}\n", line));
+  for (const std::string& method : result.unproven_methods)
+    print(fmt::format("  {}: compiled, and not proven\n", method));
 }
 
 void Console::update_status(const std::string& news) {

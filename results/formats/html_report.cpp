@@ -30,6 +30,22 @@ std::string details_of(const RunResult& result) {
   return fmt::format("{}", fmt::join(lines, "\n"));
 }
 
+// What a reader of the page, who has neither the sources nor the command line, would ask next.
+std::string circumstances_of(const RunResult& result) {
+  std::string text;
+  if (const std::optional<Deopt>& deopt = result.wrong_after; deopt && deopt->line > 0) {
+    const auto lines = read_case_source(result.case_path, source_path_of(*deopt));
+    if (deopt->line <= std::ssize(lines)) {
+      text += fmt::format("source:   {}:{}  {}\n", deopt->source_file, deopt->line,
+                          trim(lines[deopt->line - 1]));
+    }
+  }
+  if (!result.vm_options.empty())
+    text += fmt::format("options:  {}\n", fmt::join(result.vm_options, " "));
+  if (!result.vm_build.empty()) text += fmt::format("build:    {}\n", result.vm_build);
+  return text;
+}
+
 // The page's data. Each text is stored once, and a run is a row of numbers.
 class PageData {
  public:
@@ -42,7 +58,8 @@ class PageData {
         id_of(result.option_set.empty() ? result.vm : result.vm + " +" + result.option_set),
         id_of(name_of(result.tier)), id_of(name_of(result.trigger)),
         id_of(is_known_failure(result) ? "known" : name_of(result.verdict())), result.repetition,
-        proven_deopts(result), id_of(is_bad ? explain(result) : details_of(result)),
+        proven_deopts(result),
+        id_of(is_bad ? explain(result) + circumstances_of(result) : details_of(result)),
         id_of(is_bad ? result.reproduce : ""));
   }
 

@@ -52,6 +52,8 @@ nlohmann::ordered_json head_of(const Report& report) {
   summary["sitesProven"] = report.summary.sites().proven;
   summary["trapsPlanted"] = report.summary.traps().all.planted;
   summary["trapsTaken"] = report.summary.traps().all.taken;
+  summary["methodsCompiled"] = report.summary.methods().compiled;
+  summary["methodsProven"] = report.summary.methods().proven;
   summary["seconds"] = report.seconds;
 
   head["failureAxes"] = Json::array();

@@ -198,6 +198,11 @@ std::vector<std::string> report_notes(const Report& report, size_t limit) {
   if (const TrapCounts& traps = report.summary.traps(); traps.all.planted > 0) {
     notes.push_back("trap coverage: " + describe(traps));
   }
+  if (const MethodCounts& methods = report.summary.methods(); methods.compiled > 0) {
+    notes.push_back(fmt::format("method coverage: {} of {} compiled methods proven ({}%)",
+                                methods.proven, methods.compiled,
+                                100 * methods.proven / methods.compiled));
+  }
   for (const auto& [vm, trouble] : report.summary.profile_troubles()) {
     notes.push_back(fmt::format("no profile was edited on {}: {}", vm, trouble));
   }

@@ -33,6 +33,8 @@ void Summary::add(const RunResult& result) {
   one_pass_runs_ += result.one_pass ? 1 : 0;
   for (const MethodCoverage& method : result.coverage) sites_.add(method);
   for (const MethodTraps& method : result.traps) traps_.add(method);
+  methods_.compiled += result.methods.compiled;
+  methods_.proven += result.methods.proven;
   if (!result.profile_trouble.empty())
     profile_troubles_.try_emplace(result.vm, result.profile_trouble);
 }

@@ -81,6 +81,7 @@ class Summary {
   // Over the sweeps of compiled code.
   const SiteCounts& sites() const { return sites_; }
   const TrapCounts& traps() const { return traps_; }
+  const MethodCounts& methods() const { return methods_; }
   // Why `speculate` could not edit a VM's profile, by the VM.
   const std::map<std::string, std::string>& profile_troubles() const { return profile_troubles_; }
 
@@ -95,6 +96,7 @@ class Summary {
   int64_t one_pass_runs_ = 0;
   SiteCounts sites_;
   TrapCounts traps_;
+  MethodCounts methods_;
   std::map<std::string, std::string> profile_troubles_;
 };
 

@@ -4,6 +4,30 @@
 
 namespace deoptcheck {
 
+namespace {
+
+// Those of one folder share a line.
+std::string describe_artifacts(const std::vector<std::string>& artifacts,
+                               std::string_view program) {
+  std::string text;
+  std::map<std::string, std::vector<std::string>> folders;
+  for (const std::string& artifact : artifacts) {
+    const size_t name = artifact.rfind('/') + 1;
+    if (artifact.ends_with(".trace")) {
+      text += fmt::format("trace:    {} trace show {}\n", program, shell_quote(artifact));
+    } else if (artifact.ends_with(kDebugScriptName)) {
+      text += fmt::format("debug:    bash {}\n", shell_quote(artifact));
+    } else {
+      folders[artifact.substr(0, name)].push_back(artifact.substr(name));
+    }
+  }
+  for (const auto& [folder, names] : folders)
+    text += fmt::format("kept:     {}{}\n", folder, fmt::join(names, ", "));
+  return text;
+}
+
+}  // namespace
+
 int64_t proven_deopts(const RunResult& result) {
   int64_t frames = 0;
   for (const Deopt& deopt : result.deopts) frames += deopt.is_caller ? 0 : deopt.count;
@@ -53,11 +77,7 @@ std::string explain(const RunResult& result, std::string_view program) {
     text += *result.repeated_alone ? "it failed again in a VM of its own\n"
                                    : "it did not fail again in a VM of its own\n";
   }
-  for (const std::string& artifact : result.artifacts) {
-    text += artifact.ends_with(".trace")
-                ? fmt::format("trace:    {} trace show {}\n", program, shell_quote(artifact))
-                : fmt::format("kept:     {}\n", artifact);
-  }
+  text += describe_artifacts(result.artifacts, program);
   if (const size_t arguments = result.reproduce.find(' '); arguments != std::string::npos) {
     text += fmt::format("repeat:   {}{}\n", program, result.reproduce.substr(arguments));
   }

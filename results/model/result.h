@@ -42,6 +42,7 @@ struct Deopt {
   bool is_caller = false;  // the generated caller of `around`, which provenDeopts leaves out
   Removed removed = {};
   std::optional<Forcing> forced_by = {};
+  std::string compile_id = {};  // of the first such frame's code; not saved
 
   bool operator==(const Deopt&) const = default;
 };
@@ -80,6 +81,14 @@ struct MethodTraps {
   std::map<SiteMiss, int> missed;  // what was not tried, or was taken and does not count
 
   bool operator==(const MethodTraps&) const = default;
+};
+
+// The methods of the user's code that a run had in compiled code, by themselves or inlined.
+struct MethodCounts {
+  int64_t compiled = 0;
+  int64_t proven = 0;  // of those: a frame that held it was deoptimized
+
+  bool operator==(const MethodCounts&) const = default;
 };
 
 // The entry of a known-failures file that covers a run.
@@ -137,13 +146,18 @@ class RunResult : public RunName {
   std::vector<Deopt> deopts;
   std::vector<MethodCoverage> coverage;
   std::vector<MethodTraps> traps;
-  std::string profile_trouble;  // why `speculate` could not edit the VM's profile
-  std::string other_call;       // the call with other arguments that went wrong, as Java source
+  MethodCounts methods;
+  std::vector<std::string> unproven_methods;  // under stress
+  std::string profile_trouble;                // why `speculate` could not edit the VM's profile
+  std::string other_call;  // the call with other arguments that went wrong, as Java source
   std::vector<std::string> left_out;  // what differs between sound runs, and was not compared
   bool one_pass = false;              // a program that was run once, in a VM of its own
   std::string message;
   std::string place;  // where it went wrong, as in "after deoptimizing Graph.link(I)I at bci 31"
-  std::optional<Deopt> wrong_after;  // that deoptimization; not saved
+  std::optional<Deopt> wrong_after;  // that deoptimization
+  // Of a failure: the VM as it describes its build, and all that it was started with.
+  std::string vm_build;
+  std::vector<std::string> vm_options;
   Diagnosis diagnosis;
   std::optional<bool> repeated_alone;
   std::vector<std::string> artifacts;
@@ -173,6 +187,9 @@ std::string describe(const Deopt& deopt);
 
 // As in "link(3)  optimized, sweep  hotspot-17.0.15".
 std::string describe_run(const RunName& name);
+
+// Among a failure's artifacts: what repeats it under gdb.
+constexpr std::string_view kDebugScriptName = "debug.sh";
 
 constexpr std::string_view kOnePassRemark = "made in one pass, in a VM of its own";
 

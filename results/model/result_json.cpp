@@ -142,6 +142,12 @@ RunResult result_from_json(const Json& json) {
     result.coverage.push_back(coverage_from(method));
   }
   for (const Json& method : list_of(json, "traps")) result.traps.push_back(traps_from(method));
+  result.methods = {json.value("methodsCompiled", int64_t{0}),
+                    json.value("methodsProven", int64_t{0})};
+  result.unproven_methods = json.value("unprovenMethods", std::vector<std::string>());
+  if (json.contains("wrongAfter")) result.wrong_after = deopt_from(json["wrongAfter"]);
+  result.vm_build = json.value("vmBuild", "");
+  result.vm_options = json.value("vmOptions", std::vector<std::string>());
   result.profile_trouble = json.value("profileTrouble", "");
   result.other_call = json.value("otherCall", "");
   result.left_out = json.value("leftOut", std::vector<std::string>());
@@ -181,10 +187,18 @@ std::string to_json_text(const RunResult& result) {
     json["coverage"].push_back(coverage_json(method));
   }
   for (const MethodTraps& method : result.traps) json["traps"].push_back(traps_json(method));
+  if (result.methods.compiled > 0) {
+    json["methodsCompiled"] = result.methods.compiled;
+    json["methodsProven"] = result.methods.proven;
+  }
+  if (!result.unproven_methods.empty()) json["unprovenMethods"] = result.unproven_methods;
   if (!result.profile_trouble.empty()) json["profileTrouble"] = result.profile_trouble;
   if (!result.other_call.empty()) json["otherCall"] = result.other_call;
   json["message"] = result.message;
   if (!result.place.empty()) json["place"] = result.place;
+  if (result.wrong_after) json["wrongAfter"] = deopt_json(*result.wrong_after);
+  if (!result.vm_build.empty()) json["vmBuild"] = result.vm_build;
+  if (!result.vm_options.empty()) json["vmOptions"] = result.vm_options;
   if (!result.left_out.empty()) json["leftOut"] = result.left_out;
   if (result.one_pass) json["onePass"] = true;
   if (!result.diagnosis.symptom.empty()) json["symptom"] = result.diagnosis.symptom;

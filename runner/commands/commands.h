@@ -14,6 +14,7 @@ constexpr int kBisectSkip = 125;
 
 // Each adds its subcommand, whose callback sets `chosen`.
 void add_run_command(CLI::App& app, Action& chosen);
+void add_stress_command(CLI::App& app, Action& chosen);
 void add_run_test_command(CLI::App& app, Action& chosen);
 void add_list_command(CLI::App& app, Action& chosen);
 void add_doctor_command(CLI::App& app, Action& chosen);

@@ -26,6 +26,11 @@ std::string check_seconds(std::string& text) {
   return is_usable ? "" : text + " is not a number of seconds above 0 and up to 10000000";
 }
 
+void add_list(CLI::App& command, const char* flag, std::vector<std::string>& values,
+              const char* type, const std::string& help) {
+  command.add_option(flag, values, help)->type_name(type)->allow_extra_args(false);
+}
+
 }  // namespace
 
 void VmFlags::add_to(CLI::App& command) {
@@ -85,7 +90,53 @@ Settings VmFlags::settings() const {
   Settings settings = settings_;
   settings.option_sets = parse_option_sets(option_sets_, settings.seed);
   settings.cancelled = stop_requested;
+  settings.names_vms = !settings.vms.empty();
   return settings;
+}
+
+void StressFlags::add_to(CLI::App& command) {
+  add_list(
+      command, "--packages", packages_, "GLOBS",
+      "Stress only these packages or classes (default: all but the JDK's and test launchers')");
+  add_list(command, "--place", places_, "METHOD[@BCI]",
+           "Stress only there, again and again; repeatable");
+  command
+      .add_option("--min-proven", least_percent_proven_,
+                  "A stressed run is unproven below this share of its compiled methods")
+      ->type_name("PERCENT")
+      ->check(CLI::Range(0, 100).description(""));
+  command
+      .add_option("--gdb", gdb_stop_,
+                  "Run the VM under gdb, and stop at a deoptimization: first, or the one that a "
+                  "debug.sh names")
+      ->type_name("WHERE");
+}
+
+void StressFlags::apply(Settings& settings) const {
+  for (const std::string& list : packages_) {
+    for (const std::string_view glob : split(list, ',')) {
+      if (trim(glob).empty())
+        throw InputError(fmt::format(R"(--packages: "{}" has an empty pattern)", list));
+      std::ranges::replace(settings.packages.emplace_back(trim(glob)), '/', '.');
+    }
+  }
+  for (const std::string& place : places_) {
+    const size_t mark = place.rfind('@');
+    const int bci =
+        mark == std::string::npos ? -1 : parse_whole<int>(place.substr(mark + 1)).value_or(-2);
+    if (bci < -1 || place.find('(') == std::string::npos)
+      throw InputError(fmt::format(
+          R"(--place: "{}" is not like a.Counter.sum(I)I or a.Counter.sum(I)I@12)", place));
+    settings.places.push_back({place.substr(0, mark), bci});
+  }
+  settings.least_percent_proven = least_percent_proven_;
+  settings.gdb_stop = gdb_stop_;
+  if (gdb_stop_.empty()) return;
+  if (!settings.targets.empty())
+    throw InputError("--gdb debugs on this machine, not on a --target");
+  if (!find_on_path("gdb")) throw InputError("--gdb: there is no gdb on PATH");
+  settings.diagnoses = false;
+  settings.doubt = Doubt::kNone;
 }
 
 void PlanFlags::add_to(CLI::App& command) {
@@ -93,19 +144,28 @@ void PlanFlags::add_to(CLI::App& command) {
       .add_option("PATH", paths_,
                   "Cases, directories of cases, or programs (default: the built-in cases)")
       ->type_name("");
-  const auto add_list = [&](const char* flag, std::vector<std::string>& values, const char* type,
-                            const std::string& help) {
-    command.add_option(flag, values, help)->type_name(type)->allow_extra_args(false);
-  };
-  add_list("--tier", tiers_, "LIST", fmt::format("Of {}", fmt::join(kNames<Tier>, ",")));
-  add_list("--trigger", triggers_, "LIST", fmt::format("Of {}", fmt::join(kNames<Trigger>, ",")));
-  add_list("--filter", selection_.case_globs, "GLOB", "Only cases with such a name; repeatable");
-  add_list("--check", selection_.checks, "NAME", "Only this check, as reports name it; repeatable");
+  add_combination_flags_to(command);
+  add_list(command, "--filter", selection_.case_globs, "GLOB",
+           "Only cases with such a name; repeatable");
+  add_list(command, "--check", selection_.checks, "NAME",
+           "Only this check, as reports name it; repeatable");
+  command
+      .add_option("--problem-list", selection_.problem_lists,
+                  "Skip the jtreg tests listed here too; repeatable")
+      ->type_name("FILE")
+      ->allow_extra_args(false)
+      ->check(CLI::ExistingFile.description(""));
+  command.add_option("--shard", shard_, "Make every Nth run, starting with the Ith; I from 0")
+      ->type_name("I/N");
+}
+
+void PlanFlags::add_combination_flags_to(CLI::App& command) {
+  add_list(command, "--tier", tiers_, "LIST", fmt::format("Of {}", fmt::join(kNames<Tier>, ",")));
+  add_list(command, "--trigger", triggers_, "LIST",
+           fmt::format("Of {}", fmt::join(kNames<Trigger>, ",")));
   command.add_option("--repeat", selection_.repeat, "Make each run N times, with successive seeds")
       ->type_name("N")
       ->check(CLI::Range(1, 1'000'000).description(""));
-  command.add_option("--shard", shard_, "Make every Nth run, starting with the Ith; I from 0")
-      ->type_name("I/N");
 }
 
 Selection PlanFlags::selection() const {

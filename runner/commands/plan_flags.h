@@ -18,10 +18,26 @@ class VmFlags {
   std::vector<std::string> option_sets_;
 };
 
+// The flags for jtreg tests and commands, and for debugging a run.
+class StressFlags {
+ public:
+  void add_to(CLI::App& command);
+  // Throws InputError.
+  void apply(Settings& settings) const;
+
+ private:
+  std::vector<std::string> packages_;
+  std::vector<std::string> places_;
+  int least_percent_proven_ = 0;
+  std::string gdb_stop_;
+};
+
 // The flags that say which runs to make.
 class PlanFlags {
  public:
   void add_to(CLI::App& command);
+  // Only those that apply to a command too.
+  void add_combination_flags_to(CLI::App& command);
   Selection selection() const;
   // From --shard alone.
   Shard given_shard() const;

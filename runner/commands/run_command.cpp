@@ -2,6 +2,7 @@
 
 #include "harness/host/execute/executor.h"
 #include "runner/commands/commands.h"
+#include "runner/commands/gate_flags.h"
 #include "runner/commands/plan_flags.h"
 #include "runner/commands/report_flags.h"
 #include "runner/gate/expectations.h"
@@ -19,6 +20,7 @@ struct RunFlags {
   const CLI::App* command = nullptr;
   VmFlags vms;
   PlanFlags plan;
+  StressFlags stress;
   GateOptions gate;
   Console::Options console;
   fs::path rerun_failed;
@@ -66,6 +68,7 @@ std::vector<Run> whole_plan(const RunFlags& flags, Selection selection, const La
 void run_plan(const RunFlags& flags, Gate& gate) {
   const Selection selection = flags.plan.selection();
   Settings settings = flags.vms.settings();
+  flags.stress.apply(settings);
   settings.idle_workers = 3 * static_cast<size_t>(flags.gate.jobs);
   std::optional<Rerun> rerun;
   if (flags.has("--rerun-failed")) {
@@ -84,6 +87,13 @@ void run_plan(const RunFlags& flags, Gate& gate) {
   Session session(layout, std::move(settings));
   report.vms = session.describe_vms();
   const std::vector<Run> plan = whole_plan(flags, selection, layout, session, rerun);
+  const auto is_test = [](const Run& run) { return run.test != nullptr; };
+  if (flags.has("--target") && std::ranges::any_of(plan, is_test))
+    throw InputError("jtreg tests run on this machine, not on a --target");
+  for (const char* flag : {"--packages", "--place", "--min-proven"}) {
+    if (flags.has(flag) && std::ranges::none_of(plan, is_test))
+      throw InputError(fmt::format("{} is for jtreg tests, and none is to run", flag));
+  }
   report.cases = cases_digest(plan);
   std::vector<RunName> names;
   names.reserve(plan.size());
@@ -101,6 +111,7 @@ int run_gate(RunFlags& flags) {
     if (flags.has("--target")) throw InputError("--profile records this machine, not a --target");
     return prof::profile_this_run(flags.profile_directory);
   }
+  if (flags.has("--gdb")) flags.gate.jobs = 1;
   flags.console.program = own_command();
   Console console(flags.gate.reports.console_stream(), flags.console);
   Gate gate(flags.gate, flags.inputs(), console);
@@ -114,17 +125,6 @@ int run_gate(RunFlags& flags) {
   return gate.finish();
 }
 
-// git would take status 2 for a bad commit, and blame it.
-int run_for_bisect(RunFlags& flags) {
-  try {
-    const int status = run_gate(flags);
-    return status == 2 ? kBisectSkip : status;
-  } catch (const std::exception& error) {
-    fmt::print(stderr, "deoptcheck: {}\n", printable(error.what()));
-    return kBisectSkip;
-  }
-}
-
 }  // namespace
 
 void add_run_command(CLI::App& app, Action& chosen) {
@@ -133,35 +133,24 @@ void add_run_command(CLI::App& app, Action& chosen) {
   flags->command = command;
   flags->plan.add_to(*command);
   flags->vms.add_to(*command);
-  add_report_flags(*command, flags->gate.reports);
+  flags->stress.add_to(*command);
   command
       ->add_option("-j,--jobs", flags->gate.jobs,
                    "Runs at a time (default: one for each processor)")
       ->type_name("N")
       ->check(CLI::Range(1, 4096).description(""));
-  command->add_flag("--allow-unproven", flags->gate.allow_unproven,
-                    "Unproven runs do not fail the gate");
-  command
-      ->add_option("--known-failures", flags->gate.known_failures,
-                   "Red runs listed here do not fail the gate")
-      ->type_name("FILE");
+  add_gate_flags(*command, flags->gate, flags->console, flags->bisect);
   command
       ->add_option("--rerun-failed", flags->rerun_failed,
                    "Make only the runs that failed in these JSON results")
       ->type_name("FILE");
-  command->add_flag("--fail-fast", flags->gate.fail_fast, "Stop at the first red run");
-  command->add_flag("--bisect", flags->bisect,
-                    "For git bisect run: exit with 125, not 2, if the VM cannot be tested");
   command->add_flag("--update", flags->update,
                     "First write the reference interpreter's results into the cases");
-  command->add_flag("--coverage", flags->console.coverage,
-                    "Show the coverage of sites and traps by method");
   command->add_flag("--profile", flags->profile, "Record with perf, and show which code ran");
   command->add_option("--profile-dir", flags->profile_directory, "Also keep the recording here")
       ->type_name("DIR");
-  command->add_flag("-v,--verbose", flags->console.verbose, "Show every run");
   command->callback([&chosen, flags] {
-    chosen = [flags] { return flags->bisect ? run_for_bisect(*flags) : run_gate(*flags); };
+    chosen = [flags] { return status_for(flags->bisect, [&] { return run_gate(*flags); }); };
   });
 }
 

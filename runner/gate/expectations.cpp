@@ -38,7 +38,7 @@ std::map<fs::path, CaseAnswers> ask_interpreters(Session& session, const std::ve
   std::set<const PreparedCheck*> asked;
   std::map<fs::path, CaseAnswers> answers;
   for (const Run& run : plan) {
-    if (run.refused || !asked.insert(run.check).second) continue;
+    if (!run.prepared || !asked.insert(run.check).second) continue;
     CaseAnswers& found = answers[run.prepared->source.path];
     found.written = run.prepared;
     if (!has_place_for_answers(run.prepared->source)) continue;

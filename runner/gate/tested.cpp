@@ -56,7 +56,8 @@ std::string cases_digest(const std::vector<Run>& plan) {
   };
   std::set<const PreparedCase*> seen;
   for (const Run& run : plan) {
-    if (run.refused || !seen.insert(run.prepared.get()).second) continue;
+    if (run.test) add(read_file(run.test->file, kMaxCaseFileBytes));
+    if (!run.prepared || !seen.insert(run.prepared.get()).second) continue;
     const Case& source = run.prepared->source;
     for (const fs::path& file : files_of(source)) add(read_file(file, kMaxCaseFileBytes));
     add(source.expected_stdout.value_or(""));

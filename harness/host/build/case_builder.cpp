@@ -94,6 +94,17 @@ Manifest CaseBuilder::make(Job job, int release, const fs::path& output) {
   });
 }
 
+void CaseBuilder::compile_for(const fs::path& jdk, int release, const fs::path& origin,
+                              std::vector<std::string> javac_words) {
+  const std::lock_guard lock(mutex_);
+  const auto trusted = std::ranges::find(
+      builders_, release, [](const BuilderProcess& one) { return one.jdk().release; });
+  if (trusted == builders_.end() && !untrusted_builders_.contains(jdk))
+    untrusted_builders_.try_emplace(jdk, layout_, trusted_jdk_at(jdk), cancelled_);
+  run_job({.kind = Job::Kind::kJavac, .origin = origin, .javac_options = std::move(javac_words)},
+          {}, trusted != builders_.end() ? *trusted : untrusted_builders_.at(jdk));
+}
+
 fs::path CaseBuilder::build_runtime_dex(const fs::path& dexer) {
   const Job job{.kind = Job::Kind::kRuntime,
                 .origin = layout_.runtime_jar(),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <vector>
 
@@ -31,6 +32,11 @@ class CaseBuilder {
   // One step of a build whose result is not cached. It throws as build() does.
   Manifest make(Job job, int release, const fs::path& output);
 
+  // As the javac of that JDK would: a trusted one of the same release does it, if there is one.
+  // Throws as build() does.
+  void compile_for(const fs::path& jdk, int release, const fs::path& origin,
+                   std::vector<std::string> javac_words);
+
  private:
   // Sets the job's release, and has `attempt` try it with each builder that may do.
   template <typename Attempt>
@@ -42,6 +48,7 @@ class CaseBuilder {
   std::function<bool()> cancelled_;
   std::mutex mutex_;
   std::vector<BuilderProcess> builders_;
+  std::map<fs::path, BuilderProcess> untrusted_builders_;
   BuildCache cache_;
   std::string tools_hash_;
   int directories_ = 0;

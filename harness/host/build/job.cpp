@@ -30,6 +30,10 @@ const char* job_kind_name(Job::Kind kind) {
       return "RUNTIME";
     case Job::Kind::kNamedPaths:
       return "NAMED_PATHS";
+    case Job::Kind::kHooked:
+      return "HOOKED";
+    case Job::Kind::kJavac:
+      return "JAVAC";
   }
   throw std::logic_error("no such kind of job");
 }
@@ -79,6 +83,8 @@ std::string job_line(const Job& job, const fs::path& output, PathSpelling spelli
   line["dexFolder"] = job.dex_folder.string();
   line["compresses"] = job.compresses;
   line["alignment"] = job.alignment;
+  line["firstHook"] = job.first_hook;
+  line["seed"] = static_cast<int64_t>(job.seed);
   // A path may be in any encoding.
   return line.dump(-1, ' ', false, Json::error_handler_t::replace);
 }

@@ -11,7 +11,7 @@
 namespace deoptcheck {
 
 struct Job {
-  enum class Kind { kCase, kClasses, kPlain, kRuntime, kNamedPaths };
+  enum class Kind { kCase, kClasses, kPlain, kRuntime, kNamedPaths, kHooked, kJavac };
 
   struct Source {
     fs::path path;
@@ -46,6 +46,8 @@ struct Job {
   fs::path dex_folder = {};
   bool compresses = false;
   int alignment = 1;
+  int first_hook = 0;
+  uint64_t seed = 0;
 };
 
 // Throws InputError.

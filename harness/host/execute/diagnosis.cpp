@@ -4,24 +4,25 @@
 
 #include <algorithm>
 
+#include "harness/host/execute/cure.h"
 #include "harness/judge/judge.h"
 #include "harness/model/trigger_spec.h"
+#include "support/temp_chain.h"
 
 namespace deoptcheck {
 
 void Diagnostician::diagnose(const Run& run, const Dossier& failed, RunResult& result) {
   const Attempt* attempt = judged_attempt(failed);
   if (attempt == nullptr) return;
-  if (!attempt->was_alone) result.repeated_alone = is_failure(run_again(run, failed.charge, {}));
+  if (!attempt->was_alone)
+    result.repeated_alone = is_failure(
+        run_again(run, failed.charge, {.more_options = std::vector<std::string>()}).verdict());
 
   const auto* observed = std::get_if<Observation>(&attempt->reply);
-  const SeenOutcome* wrong = nullptr;
-  if (result.reason() == Reason::kWrongOutcome) {
-    wrong = observed->divergence ? &observed->divergence->seen : &observed->outcomes.front();
-  }
-  std::optional<Position> position =
-      observed == nullptr ? std::get<Death>(attempt->reply).position : std::nullopt;
-  if (wrong != nullptr) position = wrong->position;
+  const SeenOutcome* wrong =
+      result.reason() == Reason::kWrongOutcome ? judged_outcome(failed) : nullptr;
+  const std::optional<Position> position =
+      wrong != nullptr || observed == nullptr ? judged_position(failed) : std::nullopt;
   if (!position || position->phase <= Phase::kWarmUp) return;
 
   const Tier tier = run.combination.tier;
@@ -36,43 +37,52 @@ void Diagnostician::diagnose(const Run& run, const Dossier& failed, RunResult& r
              result.repeated_alone.value_or(true)) {
     const bool is_about_locks = wrong == nullptr || wrong->outcome[Channel::kException] ==
                                                         "java.lang.IllegalMonitorStateException";
-    suspect_optimization(run, failed.charge, is_about_locks, result);
+    if (!is_worth_searching(run)) return;
+    search_cure(
+        {run.vm->install.family(),
+         observed != nullptr ? observed->intrinsics : std::set<std::string>(), is_about_locks,
+         [&](const std::vector<std::string>& options) {
+           return run_again(run, failed.charge, {.more_options = options}).verdict();
+         }},
+        result);
   }
 }
 
-Verdict Diagnostician::run_again(const Run& run, Charge charge, std::vector<std::string> options) {
+void Diagnostician::keep_logs(const Run& run, const Dossier& failed, RunResult& result) {
+  const VmFamily& family = run.vm->install.family();
+  const TempDirectory directory("deoptcheck-");
+  const fs::path log = directory.path() / "compilation.log";
+  std::vector<std::string> options = family.logging_to(log);
+  // Another hang would cost another timeout.
+  if (options.empty() || judged_attempt(failed) == nullptr ||
+      result.verdict() == Verdict::kTimeout || run.combination.tier == Tier::kInterpreter) {
+    return;
+  }
+  std::string guilty = run.prepared->built.manifest.main_holder;
+  if (const std::optional<Deopt>& deopt = result.wrong_after)
+    guilty = deopt->inlined_into.empty() ? deopt->method : deopt->inlined_into;
+  std::ranges::move(family.replaying(guilty), std::back_inserter(options));
+  const RunResult again =
+      run_again(run, failed.charge, {.more_options = options, .amend = [&](Approach& approach) {
+                                       approach.working_directory = directory.path();
+                                     }});
+  artifacts_.keep_copy(result, log.filename(), log);
+  artifacts_.keep_copy(
+      result, "replay.log",
+      family.find_replay(directory.path(), again.wrong_after.value_or(Deopt()).compile_id));
+}
+
+RunResult Diagnostician::run_again(const Run& run, Charge charge, const Inquiry::Terms& terms) {
   charge.doubt = Doubt::kNone;
   charge.mechanism = {};
-  return inquiry_.hold(run, std::move(charge), {.more_options = std::move(options)})
-      .result.verdict();
+  return inquiry_.hold(run, std::move(charge), terms).result;
 }
 
-void Diagnostician::suspect_optimization(const Run& run, const Charge& charge, bool is_about_locks,
-                                         RunResult& result) {
-  {
-    const std::lock_guard lock(mutex_);
-    // It costs VM starts, so past the first few failures each check gets it once.
-    constexpr size_t kFirstFew = 4;
-    const bool is_new = diagnosed_.emplace(run.vm, run.check).second;
-    if (!is_new && diagnosed_.size() > kFirstFew) return;
-  }
-  const VmFamily& family = run.vm->install.family();
-  std::vector suspects(family.suspects().begin(), family.suspects().end());
-  if (is_about_locks) {
-    std::stable_partition(suspects.begin(), suspects.end(),
-                          [](const Suspect& suspect) { return suspect.is_about_locks; });
-  }
-  for (const Suspect& suspect : suspects) {
-    const Verdict verdict = run_again(run, charge, {family.lenient_option(), suspect.option});
-    if (verdict == Verdict::kPass) {
-      result.diagnosis.cured_by = suspect.option;
-      result.message +=
-          fmt::format("\nit passes with {}: look at {}", suspect.option, suspect.mechanism);
-      return;
-    }
-    // Each further try could cost another timeout.
-    if (verdict == Verdict::kTimeout) return;
-  }
+// It costs VM starts, so past the first few failures each check gets it once.
+bool Diagnostician::is_worth_searching(const Run& run) {
+  constexpr size_t kFirstFew = 4;
+  const std::lock_guard lock(mutex_);
+  return diagnosed_.emplace(run.vm, run.check).second || diagnosed_.size() <= kFirstFew;
 }
 
 }  // namespace deoptcheck

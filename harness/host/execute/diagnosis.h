@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "harness/host/execute/artifacts.h"
 #include "harness/host/execute/inquiry.h"
 
 namespace deoptcheck {
@@ -10,16 +11,20 @@ namespace deoptcheck {
 // adds notes to a result, and never changes its verdict. It can be used from several threads.
 class Diagnostician {
  public:
-  explicit Diagnostician(Inquiry& inquiry) : inquiry_(inquiry) {}
+  Diagnostician(Inquiry& inquiry, Artifacts& artifacts)
+      : inquiry_(inquiry), artifacts_(artifacts) {}
 
   void diagnose(const Run& run, const Dossier& failed, RunResult& result);
 
+  // Makes the run again on this machine, to keep the log of its compilations and a replay file.
+  void keep_logs(const Run& run, const Dossier& failed, RunResult& result);
+
  private:
-  Verdict run_again(const Run& run, Charge charge, std::vector<std::string> options);
-  void suspect_optimization(const Run& run, const Charge& charge, bool is_about_locks,
-                            RunResult& result);
+  RunResult run_again(const Run& run, Charge charge, const Inquiry::Terms& terms);
+  bool is_worth_searching(const Run& run);
 
   Inquiry& inquiry_;
+  Artifacts& artifacts_;
   std::mutex mutex_;
   std::set<std::pair<const VmConfig*, const PreparedCheck*>> diagnosed_;
 };

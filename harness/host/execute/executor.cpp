@@ -17,19 +17,23 @@ auto key_among_siblings(const Run& run) {
 }  // namespace
 
 Executor::Executor(Session& session)
-    : Executor(session.settings(), session.artifacts(), workers_of(session)) {}
+    : Executor(session.settings(), session.artifacts(), workers_of(session)) {
+  stress_.emplace(session);
+}
 
 Executor::Executor(const Settings& settings, Artifacts& artifacts, std::unique_ptr<Workers> workers)
     : settings_(settings),
       artifacts_(artifacts),
       workers_(std::move(workers)),
       inquiry_(*workers_),
-      diagnostician_(inquiry_) {}
+      diagnostician_(inquiry_, artifacts) {}
 
 RunResult Executor::execute(const Run& run) {
   const auto start = std::chrono::steady_clock::now();
-  RunResult result = run.refused ? judge(run.name(), run.refused->refusal) : decide(run);
-  result.reproduce = reproduce_command(run, settings_);
+  RunResult result = run.refused    ? judge(run.name(), run.refused->refusal)
+                     : run.prepared ? decide(run)
+                                    : stress_.value().execute(run);
+  if (result.reproduce.empty()) result.reproduce = reproduce_command(run, settings_);
   const auto elapsed = std::chrono::steady_clock::now() - start;
   result.seconds = std::chrono::ceil<std::chrono::milliseconds>(elapsed).count() / 1000.0;
   return result;
@@ -56,8 +60,10 @@ RunResult Executor::decide(const Run& run) {
   }
   try {
     if (is_failure(result.verdict())) {
-      keep_artifacts(*closed);
+      keep_artifacts(run, *closed);
       closed->worker.reset();
+      if (settings_.diagnoses && settings_.targets.empty())
+        diagnostician_.keep_logs(run, closed->dossier, result);
       if (settings_.diagnoses) diagnostician_.diagnose(run, closed->dossier, result);
     } else if (closed->worker) {
       closed->worker->give_back();
@@ -68,12 +74,22 @@ RunResult Executor::decide(const Run& run) {
   return std::move(result);
 }
 
-void Executor::keep_artifacts(Inquiry::Closed& closed) {
-  if (const Death* death = judged_death(closed.dossier)) {
-    const std::string log = artifacts_.keep(closed.result, death->log_name, death->log);
-    if (!log.empty()) closed.result.message += "\nsee " + log;
-  }
-  if (closed.worker) artifacts_.keep(closed.result, "run.trace", closed.worker->last_trace());
+void Executor::keep_artifacts(const Run& run, Inquiry::Closed& closed) {
+  RunResult& result = closed.result;
+  if (const Death* death = judged_death(closed.dossier)) artifacts_.keep_death(result, *death);
+  if (!closed.worker) return;
+  artifacts_.keep(result, "run.trace", closed.worker->last_trace());
+  VmIdentity vm = closed.worker->identity();
+  result.vm_build = fmt::format("{}; digest {}", vm.description, run.vm->identity.build);
+  result.vm_options = std::move(vm.options);
+  const std::optional<Position> position = judged_position(closed.dossier);
+  const std::string stop = position && position->phase > Phase::kCompiling
+                               ? describe(*position)
+                               : std::string(kFirstTrigger);
+  artifacts_.keep_circumstances(
+      result, run.vm->install.library,
+      settings_.targets.empty() ? reproduce_command(run, settings_) + " --gdb " + shell_quote(stop)
+                                : "");
 }
 
 // Runs that are yet to come, or are another shard's, are made here for their proof alone.

@@ -2,6 +2,7 @@
 
 #include "harness/host/execute/diagnosis.h"
 #include "harness/host/execute/session.h"
+#include "harness/host/execute/stress_executor.h"
 
 namespace deoptcheck {
 
@@ -26,7 +27,7 @@ class Executor {
   using Siblings = std::weak_ptr<const std::vector<Run>>;
 
   RunResult decide(const Run& run);
-  void keep_artifacts(Inquiry::Closed& closed);
+  void keep_artifacts(const Run& run, Inquiry::Closed& closed);
   bool is_case_proven(const Run& run);
   Standing standing_of(const Run& run);
   void note_standing(const Siblings& siblings, const Run& run, const RunResult& result);
@@ -36,6 +37,7 @@ class Executor {
   std::unique_ptr<Workers> workers_;
   Inquiry inquiry_;
   Diagnostician diagnostician_;
+  std::optional<StressExecutor> stress_;  // only with real VMs
   std::mutex mutex_;
   std::map<Siblings, Standing, std::owner_less<>> standings_;
 };

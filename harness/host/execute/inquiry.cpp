@@ -31,6 +31,7 @@ Inquiry::Closed Inquiry::hold(const Run& run, Charge charge, const Terms& terms)
       rehearse(run, *rehearsal, *shared, dossier.rehearsals);
     } else if (auto* approach = std::get_if<Approach>(&step)) {
       approach->needs_fresh_vm |= terms.more_options.has_value();
+      terms.amend(*approach);
       Workers::Made made =
           workers_.attempt(run, *approach, terms.more_options.value_or(std::vector<std::string>()));
       // The trace that a failure keeps is that of the attempt which is blamed.

@@ -15,6 +15,7 @@ class Inquiry {
     // With any, each attempt has a VM of its own.
     std::optional<std::vector<std::string>> more_options = {};
     std::function<bool()> is_case_proven = [] { return true; };
+    std::function<void(Approach&)> amend = [](Approach& /*approach*/) {};
   };
   struct Closed {
     RunResult result;

@@ -17,11 +17,6 @@ constexpr double kLongestReferenceSeconds = 600;
 constexpr double kDefaultAllowanceSeconds = 5;
 constexpr const char* kNoExplicitGc = "-XX:+DisableExplicitGC";
 
-// Each repetition has a seed of its own, with which it can be reproduced alone.
-uint64_t seed_of(const Run& run, const Settings& settings) {
-  return settings.seed + run.repetition;
-}
-
 double allowance_of(const Settings& settings) {
   if (settings.timeout_seconds > 0) return settings.timeout_seconds / 4;
   // A budget is a promise of the same sites on every machine.
@@ -130,6 +125,20 @@ void add_program(const Run& run, bool is_traced, Launch& launch) {
 
 }  // namespace
 
+// Each repetition has a seed of its own, with which it can be reproduced alone.
+uint64_t seed_of(const Run& run, const Settings& settings) {
+  return settings.seed + run.repetition;
+}
+
+StressOrders orders_for(const Run& run, const Settings& settings) {
+  return {.seed = seed_of(run, settings),
+          .tier = run.combination.tier,
+          .trigger = run.combination.trigger,
+          .packages = settings.packages,
+          .places = settings.places,
+          .budget = settings.site_budget};
+}
+
 Charge charge_for(const Run& run, const Settings& settings) {
   const PreparedCase& prepared = *run.prepared;
   const Manifest& manifest = prepared.built.manifest;
@@ -176,6 +185,10 @@ Request request_for(const Run& run, const Approach& approach, const Settings& se
       .firings = settings.firings,
       .unsteady_methods = approach.unsteady_methods,
       .owes_mechanism = mechanism_of(run) != Mechanism()};
+  if (approach.calling == Calling::kOnePass &&
+      spec_of(experiment.trigger).sites == TriggerSpec::Sites::kTrapPlaces) {
+    experiment.stress = orders_for(run, settings);
+  }
   const double usual_stall =
       std::max(kDefaultStallSeconds, kStallInReferenceCalls * approach.reference_seconds);
   return {body_of(run),
@@ -183,7 +196,8 @@ Request request_for(const Run& run, const Approach& approach, const Settings& se
           {allowance_of(settings),
            settings.timeout_seconds > 0 ? settings.timeout_seconds : usual_stall,
            approach.reference_seconds},
-          seed_of(run, settings)};
+          seed_of(run, settings),
+          settings.gdb_stop};
 }
 
 Launch launch_for(const Run& run, const Rehearsal& rehearsal, const Session& session) {
@@ -207,30 +221,45 @@ Launch launch_for(const Run& run, const Approach& approach, const Session& sessi
   const bool is_left_alone =
       approach.calling == Calling::kAsItIs && spec_of(run.combination.trigger).leaves_program_alone;
   if (approach.calling != Calling::kRepeated) add_program(run, !is_left_alone, launch);
+  launch.working_directory = approach.working_directory;
+  launch.gdb_script = session.gdb_script_for(*run.vm);
   if (approach.ignores_gc_calls) launch.options.emplace_back(kNoExplicitGc);
   return launch;
 }
 
 std::string reproduce_command(const Run& run, const Settings& settings) {
+  return fmt::format("deoptcheck run {}{}", shell_quote(run.name().case_path),
+                     flags_to_repeat(run, settings));
+}
+
+std::string flags_to_repeat(const Run& run, const Settings& settings) {
   const RunName names = run.name();
-  std::string command = "deoptcheck run " + shell_quote(names.case_path);
+  std::string command;
   const auto add = [&](std::string_view flag, const std::string& value) {
     command += fmt::format(" {}{}", flag, shell_quote(value));
   };
   if (!run.refused) {
-    if (run.prepared->checks.size() > 1) add("--check ", names.check);
+    if (run.prepared ? run.prepared->checks.size() > 1 : run.action != nullptr)
+      add("--check ", names.check);
     command += fmt::format(" --tier {} --trigger {} --seed {}", name_of(names.tier),
                            name_of(names.trigger), seed_of(run, settings));
   }
   const VmInstall& install = run.vm->install;
   for (const std::string& target : settings.targets) add("--target ", target);
-  add("--vm ", settings.targets.empty() ? install.family().path_to_name(install) : install.given);
+  // A command that names its own VM would not heed the flag.
+  if (run.command.empty() || settings.names_vms)
+    add("--vm ", settings.targets.empty() ? install.family().path_to_name(install) : install.given);
   for (const std::string& option : run.vm->options) add("--vm-option=", option);
   if (!settings.compile_with.empty()) add("--compile-with ", fs::absolute(settings.compile_with));
   if (settings.timeout_seconds > 0) add("--timeout ", fmt::format("{}", settings.timeout_seconds));
   if (settings.site_budget > 0) add("--budget ", std::to_string(settings.site_budget));
   if (settings.sweep_group > 0) add("--sweep-group ", std::to_string(settings.sweep_group));
   if (settings.firings > 1) add("--firings ", std::to_string(settings.firings));
+  for (const std::string& glob : settings.packages) add("--packages ", glob);
+  for (const Scope& place : settings.places)
+    add("--place ", place.bci < 0 ? place.method : fmt::format("{}@{}", place.method, place.bci));
+  if (settings.least_percent_proven > 0)
+    add("--min-proven ", std::to_string(settings.least_percent_proven));
   return command;
 }
 

@@ -6,6 +6,9 @@
 
 namespace deoptcheck {
 
+uint64_t seed_of(const Run& run, const Settings& settings);
+StressOrders orders_for(const Run& run, const Settings& settings);
+
 Charge charge_for(const Run& run, const Settings& settings);
 
 Request request_for(const Run& run, const Rehearsal& rehearsal, const Settings& settings);
@@ -15,5 +18,7 @@ Launch launch_for(const Run& run, const Approach& approach, const Session& sessi
 
 // The `deoptcheck run` command that makes this run alone.
 std::string reproduce_command(const Run& run, const Settings& settings);
+// Its flags, each with a blank before it.
+std::string flags_to_repeat(const Run& run, const Settings& settings);
 
 }  // namespace deoptcheck

@@ -25,7 +25,8 @@ Session::Session(Layout layout, Settings settings)
       trusted_(trusted_jdks(settings_.compile_with)),
       builder_(layout_, trusted_, settings_.uses_cache ? user_cache_directory() : fs::path(),
                scratch_.path(), settings_.cancelled),
-      artifacts_(settings_.artifacts) {
+      hooker_(layout_, trusted_.front(), scratch_.path(), settings_.cancelled),
+      artifacts_(settings_.artifacts, layout_.program()) {
   open_targets();
   if (settings_.vms.empty()) settings_.vms.push_back(targets_.front()->find_vm({}, "").given);
   if (settings_.option_sets.empty()) settings_.option_sets.emplace_back();
@@ -116,6 +117,11 @@ std::vector<VmDescription> Session::describe_vms() const {
     if (std::ranges::find(all, described) == all.end()) all.push_back(described);
   }
   return all;
+}
+
+std::string Session::gdb_script_for(const VmConfig& vm) const {
+  if (settings_.gdb_stop.empty()) return "";
+  return layout_.data("gdb") / fmt::format("{}.gdb", vm.install.family().name());
 }
 
 Launch Session::launch_of(const VmConfig& vm, const std::vector<std::string>& case_options,

@@ -4,6 +4,7 @@
 #include <list>
 #include <mutex>
 
+#include "harness/host/build/class_hooker.h"
 #include "harness/host/execute/artifacts.h"
 #include "harness/host/execute/worker.h"
 #include "harness/host/plan/plan.h"
@@ -20,6 +21,7 @@ struct OptionSet {
 
 struct Settings {
   std::vector<fs::path> vms;         // with none, the default VM
+  bool names_vms = false;            // the user chose them
   std::vector<std::string> targets;  // adb or adb:SERIAL; with none, this machine
   std::vector<std::string> vm_options;
   std::vector<OptionSet> option_sets;
@@ -30,6 +32,13 @@ struct Settings {
   int site_budget = 0;
   int sweep_group = 0;
   int firings = 1;
+  std::vector<std::string> packages;  // the rest is for jtreg tests and commands
+  std::vector<Scope> places;
+  int least_percent_proven = 0;
+  bool has_controls = true;
+  std::function<void(const std::string&)> announce_rerun = [](const std::string& /*why*/) {};
+
+  std::string gdb_stop;  // where each attempt is stopped under gdb; see Request::stop_at
   size_t idle_workers = 4;
   bool uses_cache = true;  // otherwise what is built goes when the session ends
   Doubt doubt = Doubt::kFull;
@@ -48,6 +57,11 @@ class Session {
   const std::vector<VmConfig>& vms() const { return vms_; }
   std::vector<VmDescription> describe_vms() const;
   CaseBuilder& builder() { return builder_; }
+  ClassHooker& hooker() { return hooker_; }
+  const Layout& layout() const { return layout_; }
+  Scratch& scratch() { return scratch_; }
+  // Empty unless attempts are to run under gdb.
+  std::string gdb_script_for(const VmConfig& vm) const;
   Artifacts& artifacts() { return artifacts_; }
 
   Launch launch_of(const VmConfig& vm, const std::vector<std::string>& case_options,
@@ -72,6 +86,7 @@ class Session {
   std::vector<TrustedJdk> trusted_;
   Scratch scratch_;
   CaseBuilder builder_;
+  ClassHooker hooker_;
   Artifacts artifacts_;
   std::vector<std::unique_ptr<Target>> targets_;
   std::atomic<size_t> workers_started_{0};

@@ -15,6 +15,7 @@ class LentWorker : public UsedWorker {
 
   std::string target_name() const override { return worker_->target().name(); }
   std::string last_trace() override { return worker_->last_trace(); }
+  VmIdentity identity() override { return worker_->identity(); }
   void give_back() override { session_.give_back(std::move(worker_), owner_); }
 
  private:
@@ -73,7 +74,13 @@ class SessionWorkers : public Workers {
         is_fresh ? session_.new_worker(launch) : session_.take_worker(launch, owner);
     const bool was_alone = worker->runs() == 0;
     const Settings& settings = session_.settings();
-    Reply reply = worker->run(request_for(run, approach, settings), settings.timeout_seconds);
+    Request request = request_for(run, approach, settings);
+    if (auto& stress = std::get<Experiment>(request.task).stress)
+      stress->classes = session_.hooker().harness_classes();
+    ClassHooker::Ledger ledger;
+    Reply reply = worker->run(request, settings.timeout_seconds, [&](const ClassToHook& original) {
+      return session_.hooker().hook(original, request.seed, ledger);
+    });
     if (may_be_targets_doing(run, reply)) worker->target().require_health();
     return {std::move(reply), was_alone,
             std::make_unique<LentWorker>(session_, std::move(worker), owner)};

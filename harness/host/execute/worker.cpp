@@ -17,11 +17,6 @@ constexpr size_t kKeptOutputBytes = kMiB;
 // A worker sends a heartbeat every second unless its whole process is stuck.
 constexpr std::chrono::seconds kSilenceOfDeadWorker{60};
 
-// No VM sends itself one of these.
-bool is_from_outside(int signal) {
-  return signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP;
-}
-
 std::string last_lines(std::string_view output) {
   constexpr size_t kBytes = 1000;
   output = trim(output);
@@ -98,7 +93,7 @@ Calibration Worker::calibrate() {
   }
 }
 
-Reply Worker::run(Request request, double timeout_seconds) {
+Reply Worker::run(Request request, double timeout_seconds, const Hook& hook) {
   Body& body = request.body;
   body.jar = target_.stage(body.jar);
   body.manifest_file = target_.stage(body.manifest_file);
@@ -134,6 +129,8 @@ Reply Worker::run(Request request, double timeout_seconds) {
                   fmt::format("the VM hung: no progress for {:.0f} s", stalled->seconds),
                   stalled->position);
     }
+    if (const auto* original = std::get_if<ClassToHook>(&message))
+      std::ignore = write_all(link_.fd.get(), encode(hook ? hook(*original) : HookedClass()));
     if (const auto* last_words = std::get_if<Ending>(&message)) ending = *last_words;
   }
 }
@@ -154,8 +151,10 @@ std::string Worker::last_trace() {
 std::variant<FromWorker, Worker::Silence> Worker::receive(Clock::time_point deadline) {
   std::optional<FromWorker> message;
   bool is_garbled = false;
+  const bool is_debugged = !launch_.gdb_script.empty();
   const auto has_answer = [&] {
-    if (cancelled_()) throw Cancelled();
+    // At a debugger's terminal, Ctrl-C is for the debugger.
+    if (!is_debugged && cancelled_()) throw Cancelled();
     try {
       if (!message) message = take_message<FromWorker>(link_.text);
     } catch (const std::exception& garbled) {
@@ -165,10 +164,11 @@ std::variant<FromWorker, Worker::Silence> Worker::receive(Clock::time_point dead
     return message || is_garbled || !link_.fd;
   };
   const ReadEnd end =
-      read_until({&link_, &output_}, {.is_done = has_answer,
-                                      .writer_has_ended = [this] { return process_->has_ended(); },
-                                      .deadline = deadline,
-                                      .silence = kSilenceOfDeadWorker});
+      read_until({&link_, &output_},
+                 {.is_done = has_answer,
+                  .writer_has_ended = [this] { return process_->has_ended(); },
+                  .deadline = is_debugged ? Clock::time_point::max() : deadline,
+                  .silence = is_debugged ? std::nullopt : std::optional(kSilenceOfDeadWorker)});
   if (end == ReadEnd::kEnded) has_answer();
   if (message) return *std::move(message);
   return end == ReadEnd::kDone || end == ReadEnd::kEnded ? Silence::kEnded : Silence::kDeadline;
@@ -200,10 +200,8 @@ Death Worker::died(const std::optional<Ending>& ending) {
   Death death;
   if (ending) death.position = ending->position;
   if (auto report = family_of(launch_.vm_library).crash_report(own_files())) {
-    death.message = "the VM crashed: " + report->headline;
-    death.symptom = "the VM crashed: " + report->symptom;
-    death.log_name = report->file_name;
-    death.log = std::move(report->text);
+    death = std::move(*report).as_death();
+    if (ending) death.position = ending->position;
     return death;
   }
   if (ending && ending->exit_status) {
@@ -211,7 +209,7 @@ Death Worker::died(const std::optional<Ending>& ending) {
     death.message =
         fmt::format("the VM exited with status {} in the middle of the run", *ending->exit_status);
     death.symptom = "the VM exited in the middle of the run";
-  } else if (!ending && has_ended && is_from_outside(status.signal)) {
+  } else if (!ending && has_ended && status.is_from_outside()) {
     death.cause = Death::Cause::kKilled;
     death.symptom = death.message = fmt::format(
         "the VM's process {} from outside, perhaps for want of memory", status.describe());

@@ -17,6 +17,8 @@ class Cancelled : public std::exception {};
 // A process that hosts one VM. Its directory, its children and it end with this object.
 class Worker {
  public:
+  using Hook = std::function<HookedClass(const ClassToHook&)>;
+
   Worker(Target& target, Launch launch, std::function<bool()> cancelled,
          bool asks_for_build = false);
   ~Worker();
@@ -36,7 +38,7 @@ class Worker {
 
   // With a timeout of 0, only a stall ends the run.
   // Throws InputError if it is the target that has failed.
-  Reply run(Request request, double timeout_seconds);
+  Reply run(Request request, double timeout_seconds, const Hook& hook = {});
 
   // The bytes of the latest run's last trace, if there was one.
   std::string last_trace();

@@ -13,6 +13,7 @@ class UsedWorker {
   // As --target takes it. Empty for this machine.
   virtual std::string target_name() const = 0;
   virtual std::string last_trace() = 0;
+  virtual VmIdentity identity() = 0;
   virtual void give_back() = 0;
 };
 

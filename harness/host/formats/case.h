@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/host/formats/json_tree.h"
+#include "harness/host/formats/jtreg/test.h"
 #include "harness/model/mechanism.h"
 #include "harness/model/trace_expectation.h"
 #include "results/model/result.h"
@@ -68,6 +69,8 @@ struct Case {
   fs::path extra_jar;  // NAME-ex.jar, which the program loads itself
 
   std::string unsupported;  // why the case is skipped
+  // In place of all else: one for each description in the file.
+  std::vector<std::shared_ptr<const jtreg::Test>> jtreg_tests;
 
   std::string entry_class;
   std::string entry_place;     // where it is named, for errors

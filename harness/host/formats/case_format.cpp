@@ -4,6 +4,7 @@
 
 #include "harness/host/formats/art_test.h"
 #include "harness/host/formats/described_case.h"
+#include "harness/host/formats/jtreg/test.h"
 #include "harness/host/formats/program.h"
 
 namespace deoptcheck {
@@ -13,6 +14,7 @@ constexpr auto kCaseFormats = std::to_array<CaseFormat>({
     {"case.json", is_described_case, read_described_case},
     {"an ART test's info.txt", is_art_test, read_art_test},
     {"src/Main.java", is_program_directory, read_program_directory},
+    {"a jtreg test", jtreg::is_test_file, jtreg::read_test_file},
     {"a .java, .class or .jar file with a main", is_program_file, read_program_file},
 });
 

@@ -95,9 +95,12 @@ class CaseSearch {
   // that case's data, and links are not followed beyond a case that they name.
   void search_folder(const fs::path& folder, const fs::path& prefix, const std::string& name,
                      bool is_in_case) {
-    const bool is_case = format_of(folder) != nullptr;
+    // A jtreg suite has no cases but its tests, whatever its folders are called.
+    const bool is_in_suite =
+        !is_in_case && !has_entry(folder / "case.json") && !jtreg::find_root(folder).empty();
+    const bool is_case = !is_in_suite && format_of(folder) != nullptr;
     // With src/ alone it is an error when it is read, so that a misnamed case.json leaves no gap.
-    const bool has_sources = has_entry(folder / "src");
+    const bool has_sources = !is_in_suite && has_entry(folder / "src");
     if (is_case || (has_sources && !is_in_case)) add(name, folder);
     if (is_in_case && !is_case && fs::is_symlink(folder)) return;
     if (!searched_.emplace(fs::canonical(folder), is_in_case && !is_case).second) {
@@ -105,13 +108,15 @@ class CaseSearch {
       return;
     }
     for (const fs::path& entry : visible_entries(folder)) {
-      if (entry.filename() == "src") continue;
+      if (entry.filename() == "src" && has_sources) continue;
       const fs::path below = prefix / entry.filename();
       guarded(below.string(), entry, [&] {
         if (is_folder(entry)) {
           search_folder(entry, below, below.string(), is_case || is_in_case);
         } else if (is_case ? !is_compiled_file(entry) : !is_in_case) {
-          if (format_of(entry) == nullptr || is_mere_class_file(entry)) return;
+          if (format_of(entry) == nullptr || is_mere_class_file(entry) ||
+              jtreg::is_helper_file(entry))
+            return;
           add(fs::path(below).replace_extension().string(), entry);
         }
       });

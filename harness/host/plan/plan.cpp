@@ -6,6 +6,7 @@
 
 #include "harness/host/art_tests/staged_case.h"
 #include "harness/host/formats/case_reader.h"
+#include "harness/host/plan/jtreg_runs.h"
 #include "support/error.h"
 
 namespace deoptcheck {
@@ -55,7 +56,7 @@ void require_runs_for_mechanism(const PreparedCase& prepared, const PreparedChec
 class Planner {
  public:
   Planner(const Selection& selection, CaseBuilder& builder)
-      : selection_(selection), builder_(builder) {}
+      : selection_(selection), builder_(builder), jtreg_(selection) {}
 
   void add(const CaseLocation& location, const VmConfig& vm) {
     try {
@@ -65,6 +66,9 @@ class Planner {
       if (!unmet.empty()) return refuse(location, vm, Reason::kRequirement, unmet);
       if (!source.unsupported.empty())
         return refuse(location, vm, Reason::kUnsupported, source.unsupported);
+      for (const auto& test : source.jtreg_tests)
+        jtreg_.add(name_for(location.name, location.path, vm), test, vm, runs_);
+      if (!source.jtreg_tests.empty()) return;
       if (source.needs_staging) {
         using Mode = run_test::BuildGoal::Mode;
         source = run_test::stage_case(std::move(source), builder_,
@@ -130,6 +134,7 @@ class Planner {
 
   const Selection& selection_;
   CaseBuilder& builder_;
+  jtreg::RunMaker jtreg_;
   std::vector<Run> runs_;
 };
 
@@ -137,8 +142,9 @@ class Planner {
 
 RunName Run::name() const {
   if (refused) return refused->name;
-  RunName result = name_for(prepared->source.name, prepared->source.path, *vm);
-  result.check = check->name;
+  RunName result =
+      prepared ? name_for(prepared->source.name, prepared->source.path, *vm) : *workload_name;
+  if (prepared) result.check = check->name;
   result.tier = combination.tier;
   result.trigger = combination.trigger;
   result.repetition = repetition;
@@ -157,6 +163,25 @@ std::vector<Run> make_plan(const std::vector<CaseLocation>& cases, const std::ve
   }
   std::vector<Run> plan = planner.take();
   if (!cancelled()) require_runs_for_names(selection, cases, plan);
+  return plan;
+}
+
+std::vector<Run> plan_command(const std::vector<std::string>& command,
+                              const std::vector<VmConfig>& vms, const Selection& selection) {
+  std::vector<Run> plan;
+  for (const VmConfig& vm : vms) {
+    RunName name = name_for(fs::path(command.front()).filename(), "", vm);
+    name.check = fmt::format("{}", fmt::join(command.begin() + 1, command.end(), " "));
+    for (const Combination& combination : stress_combinations(selection)) {
+      for (int repetition = 0; repetition < selection.repeat; ++repetition) {
+        plan.push_back({.vm = &vm,
+                        .combination = combination,
+                        .repetition = repetition,
+                        .workload_name = std::make_shared<RunName>(name),
+                        .command = command});
+      }
+    }
+  }
   return plan;
 }
 

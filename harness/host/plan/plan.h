@@ -31,14 +31,20 @@ struct RefusedRun {
 
 struct Run {
   const VmConfig* vm = nullptr;
-  std::shared_ptr<const PreparedCase> prepared;
+  std::shared_ptr<const PreparedCase> prepared = {};
   const PreparedCheck* check = nullptr;
   Combination combination{};
   int repetition = 0;
   // In place of all the above but the VM.
-  std::shared_ptr<const RefusedRun> refused;
+  std::shared_ptr<const RefusedRun> refused = {};
   // All the chosen runs of the case on this VM, in any shard. One of them must have a proof.
   std::shared_ptr<const std::vector<Run>> siblings = {};
+
+  // In place of a prepared case: an action of a jtreg test, or else a command.
+  std::shared_ptr<const RunName> workload_name = {};
+  std::shared_ptr<const jtreg::Test> test = {};
+  const jtreg::Action* action = nullptr;
+  std::vector<std::string> command = {};
 
   RunName name() const;
 };
@@ -49,5 +55,9 @@ struct Run {
 std::vector<Run> make_plan(const std::vector<CaseLocation>& cases, const std::vector<VmConfig>& vms,
                            const Selection& selection, CaseBuilder& builder,
                            const std::function<bool()>& cancelled);
+
+// The runs of one command.
+std::vector<Run> plan_command(const std::vector<std::string>& command,
+                              const std::vector<VmConfig>& vms, const Selection& selection);
 
 }  // namespace deoptcheck

@@ -17,7 +17,8 @@ struct Selection {
   std::vector<Tier> tiers;
   std::vector<Trigger> triggers;
   int repeat = 1;
-  bool allows_unused_names = false;  // for a list of cases that has been narrowed already
+  std::vector<fs::path> problem_lists;  // of jtreg tests, beside those of their suites
+  bool allows_unused_names = false;     // for a list of cases that has been narrowed already
 
   bool has_case(const std::string& name) const;
   bool has_run(const std::string& check, Tier tier, Trigger trigger) const;

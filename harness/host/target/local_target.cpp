@@ -49,6 +49,13 @@ class LocalTarget : public Target {
   std::string shim() override { return layout_.shim(); }
 
   std::unique_ptr<WorkerProcess> start_worker(const Launch& launch, int link, int output) override {
+    if (!launch.gdb_script.empty()) {
+      Command command{.argv = words_of_gdb(launch.gdb_script),
+                      .descriptors = {{kWorkerLinkFd, link}},
+                      .set_environment = worker_environment(launch)};
+      command.argv.push_back(layout_.worker());
+      return std::make_unique<LocalWorker>(command, scratch_.new_directory());
+    }
     const Fd no_input(::open("/dev/null", O_RDONLY | O_CLOEXEC));
     return std::make_unique<LocalWorker>(
         Command{

@@ -32,15 +32,24 @@ void Link::send(const FromWorker& message) {
   std::ignore = write_all(fd_, bytes);
 }
 
+HookedClass Link::hook(const ClassToHook& original) {
+  const std::lock_guard lock(question_mutex_);
+  send(original);
+  std::optional<ToWorker> answer = receive();
+  auto* hooked = answer ? std::get_if<HookedClass>(&*answer) : nullptr;
+  return hooked != nullptr ? std::move(*hooked) : HookedClass();
+}
+
 // Ticks are counted, not timed, so that a suspended machine does not look like a hang.
-void Link::watch(const Progress& progress) {
-  std::thread([this, &progress] {
+void Link::watch(const Progress& progress, Orphan orphan) {
+  std::thread([this, &progress, orphan] {
     uint64_t steps = 0;
     std::optional<FairClock> clock;
     double seconds_in_step = 0;
     for (int64_t tick = 1, ticks_in_step = 0;; ++tick) {
       pollfd hangup{fd_, POLLRDHUP, 0};
       if (::poll(&hangup, 1, 1000 / kTicksPerSecond) > 0) {
+        if (orphan == Orphan::kLives) return;
         ::kill(::getpgrp() == ::getpid() ? 0 : ::getpid(), SIGKILL);
       }
       ticks_in_step = std::exchange(steps, progress.steps()) == steps ? ticks_in_step + 1 : 0;

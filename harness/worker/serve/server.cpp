@@ -55,6 +55,8 @@ class RequestHandler {
   explicit RequestHandler(Driver& driver) : driver_(driver) {}
 
   void operator()(const Start& /*again*/) {}
+  void operator()(const StressWelcome& /*stray*/) {}
+  void operator()(const HookedClass& /*stray*/) {}
   void operator()(const Stop& /*stop*/) { driver_.vm().shut_down(); }
 
   void operator()(const Calibrate& /*request*/) {
@@ -112,12 +114,16 @@ void serve(Link& link, const Start& start) {
   ::setenv("DEX_LOCATION", start.directory.c_str(), 1);
   link.watch(server->progress);
   try {
+    if (!start.launch.working_directory.empty()) fs::current_path(start.launch.working_directory);
     server->vm = maker_for(start.launch).create(start, on_vm_ending);
     server->vm->divert_stderr(server->err.write_end());
     die_of_outside_signals();
     Surroundings& surroundings = server->surroundings.emplace(server->out, server->err);
     RequestHandler handler(
         server->driver.emplace(*server->vm, start.launch, server->progress, surroundings));
+    server->driver->hook_class = [&link](const ClassToHook& original) {
+      return link.hook(original);
+    };
     VmIdentity identity = server->vm->identity();
     if (start.asks_for_build) identity.build = digest_of(start.launch.vm_library);
     link.send(identity);

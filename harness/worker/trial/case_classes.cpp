@@ -95,24 +95,14 @@ jclass CaseClasses::load(const std::string& name) const {
   return static_cast<jclass>(env->CallObjectMethod(loader_.get(), load, text));
 }
 
-// The VM notes which loader has asked for a class and, until JDK 24, from which protection domain.
 void CaseClasses::link(const char* name) const {
   if (has_own_loader_) return;
   JNIEnv* env = current_env();
   const LocalFrame frame(env);
-  const JavaClass type(env, "java/lang/Class");
   jclass main = load(index_.manifest().main_holder);
   check_java(env, "finding the main class");
-  auto* for_name = env->GetStaticMethodID(
-      type.get(), "forName0",
-      "(Ljava/lang/String;ZLjava/lang/ClassLoader;Ljava/lang/Class;)Ljava/lang/Class;");
-  if (take_exception(env) != nullptr) {
-    for_name = type.static_method("forName",
-                                  "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;");
-  }
-  env->CallStaticObjectMethod(type.get(), for_name, env->NewStringUTF(name), JNI_TRUE,
-                              loader_.get(), main);
-  check_java(env, name);
+  if (!link_class(env, name, loader_.get(), main))
+    throw VmError(fmt::format("{} does not load", name));
 }
 
 std::vector<jclass> CaseClasses::defined() const {

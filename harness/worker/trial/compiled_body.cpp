@@ -149,6 +149,8 @@ bool CompiledBody::compile(Member& member) {
   trial_.begin_step(Phase::kCompiling);
   const bool has_code =
       compile_at(vm_, member.method, *member.info, tier_, trial_.classes().variant());
+  if (has_code && !trial_.index().is_caller(*member.info))
+    trial_.observation().compiled_methods.insert(member.info->full_name());
   for (const auto& report : vm_.take_reports()) {
     if (report->method == member.info->full_name()) member.reports[report->loop_bci] = report;
   }

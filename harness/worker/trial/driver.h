@@ -55,6 +55,8 @@ class Driver {
 
   // The trace that a red run keeps.
   std::optional<shim::Recording> last_trace;
+  // Has the runner put the hooks of stress into a class.
+  std::function<HookedClass(const ClassToHook&)> hook_class;
   std::function<void(int status)> on_halt;
   // Of a program that has run to the end of its VM. It counts only if the VM then exits in order.
   std::optional<Observation> last_words;

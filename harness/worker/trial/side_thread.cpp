@@ -57,7 +57,8 @@ void SideThread::run(JavaVM* vm, jthreadGroup group) {
       action_(*this);
       const bool rests = pace_.rests_after_slow_action && acting.seconds() > kSlowActionSeconds;
       rest_seconds = rests ? kRestsInAnAction * acting.seconds() : 0;
-      pace_.longest_pause_seconds *= pace_.growth;
+      pace_.longest_pause_seconds =
+          std::min(pace_.longest_pause_seconds * pace_.growth, pace_.most_pause_seconds);
       ++actions_;
     }
   } catch (const std::runtime_error& error) {

@@ -16,6 +16,7 @@ class SideThread {
     double longest_pause_seconds;
     double growth;  // of that limit, with each action
     bool rests_after_slow_action = false;
+    double most_pause_seconds = 1e9;  // at which the growth ends
   };
   static constexpr int kWithoutEnd = 1 << 30;
 

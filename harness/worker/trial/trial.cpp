@@ -4,6 +4,7 @@
 #include <set>
 
 #include "harness/model/trigger_spec.h"
+#include "harness/worker/trial/gdb_mark.h"
 #include "harness/worker/trial/side_thread.h"
 
 namespace deoptcheck {
@@ -61,6 +62,7 @@ Trial::Trial(Driver& driver, const Request& request, const CaseIndex& index)
   observation_.log_has_gaps = !vm().can().logs_every_deoptimization;
   observation_.pace_seconds = request.pace.reference_seconds;
   vm().has_filled_heap();
+  vm().take_intrinsics();
 }
 
 Trial::~Trial() { current_env()->DeleteWeakGlobalRef(garbage_); }
@@ -69,6 +71,8 @@ Observation Trial::finish() {
   observation_.collected_garbage = current_env()->IsSameObject(garbage_, nullptr) == JNI_TRUE;
   observation_.filled_heap = vm().has_filled_heap();
   observation_.salt = vm().salt();
+  if (!observation_.outcomes.empty() || observation_.divergence)
+    observation_.intrinsics = vm().take_intrinsics();
   driver_.last_trace = witness_.take_recording();
   return std::move(observation_);
 }
@@ -86,6 +90,11 @@ void Trial::load(Variant variant, const std::vector<int>& live_sites) {
 void Trial::begin_step(Phase phase, const std::string& site) {
   position_.phase = phase;
   position_.site = site;
+  const bool is_trigger = phase == Phase::kTriggered || phase >= Phase::kSpeculating;
+  if (const std::string& stop = request_.stop_at;
+      !stop.empty() && (stop == kFirstTrigger ? is_trigger : stop == describe(position_))) {
+    deoptcheck_before_deoptimization();
+  }
   const bool pace_is_known =
       !experiment_.answers.empty() && phase >= Phase::kCompiled && phase <= Phase::kRecovering;
   const double usual = std::max(kLeastStallSeconds, kStallFactor * observation_.pace_seconds);

@@ -7,10 +7,6 @@
 
 namespace deoptcheck {
 
-// HotSpot gives one reason for all that is no trap: a class load or a call site change that broke
-// an assumption, or an exception that a VM able to trace delivers to the interpreter.
-constexpr std::string_view kConstraint = "constraint";
-
 // The run has seen what decides it, or cannot go on. Its observation says which.
 class TrialOver : public std::exception {};
 

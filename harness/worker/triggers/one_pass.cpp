@@ -1,9 +1,9 @@
 #include <numeric>
 
 #include "harness/model/trigger_spec.h"
+#include "harness/worker/stress/stressor.h"
 #include "harness/worker/trial/launched_program.h"
 #include "harness/worker/triggers/hook_pass.h"
-#include "harness/worker/triggers/speculate/branch_pass.h"
 #include "harness/worker/triggers/speculate/ways.h"
 #include "harness/worker/triggers/toggler.h"
 #include "harness/worker/triggers/triggers.h"
@@ -82,26 +82,33 @@ void add_entry_of(const MethodInfo& main, TracedCalls& calls) {
 
 [[noreturn]] void force_traps(Trial& trial) {
   require_traps(trial);
-  std::vector<int> places;
-  for (const MethodInfo& method : trial.index().manifest().methods) {
-    if (!method.in_library)
-      std::ranges::copy(trap_places(method, false), std::back_inserter(places));
-  }
-  LaunchedProgram program(trial, Phase::kOnePass, Variant::kFused, places);
-  BranchPass pass(trial, program.classes(), places);
-  std::optional<SideThread> adder;
+  StressTally tally;
+  // The program ends the VM, so nothing here is ever destroyed.
+  Stressor stressor(trial.vm(), trial.experiment().stress.value(),
+                    {{[&](const std::string& name, bool is_of_jdk) {
+                        return !is_of_jdk && trial.index().is_own_class(name);
+                      },
+                      trial.driver().hook_class},
+                     [&](const StressNews& news) { tally.add(news); }},
+                    false);
+  LaunchedProgram program(trial, Phase::kOnePass, Variant::kUnmodified);
+  const MethodInfo* main = trial.index().find(trial.entry());
   program.run({.before_main =
                    [&] {
-                     pass.add_to_main();
-                     adder.emplace(
-                         SideThread::Pace{.longest_pause_seconds = 500e-6, .growth = 1.01},
-                         trial.random().next(), SideThread::kWithoutEnd,
-                         [&](SideThread& /*self*/) { pass.add_next(); });
+                     for (const auto& [info, id] : program.classes().loaded_methods()) {
+                       if (info == main) stressor.compile_ahead(id);
+                     }
                    },
                .before_halt =
                    [&] {
-                     adder.reset();
-                     pass.end();
+                     stressor.end();
+                     Observation& observed = trial.observation();
+                     observed.deopts = tally.deopts();
+                     std::erase_if(observed.deopts,
+                                   [](const Deopt& one) { return one.reason == kConstraint; });
+                     observed.traps = tally.traps();
+                     for (const std::string& name : tally.unproven_methods())
+                       observed.compiled_methods.insert(name);
                    }});
 }
 

@@ -41,14 +41,6 @@ const MethodInfo* PassCompiler::meet_current_method() {
   return nullptr;
 }
 
-const VmMethod* PassCompiler::find(const MethodInfo& info, const CaseClasses& classes) {
-  if (!met_.contains(&info)) {
-    for (const auto& [loaded, id] : classes.loaded_methods()) meet(*loaded, id);
-  }
-  const auto met = met_.find(&info);
-  return met != met_.end() && met->second ? &*met->second : nullptr;
-}
-
 void PassCompiler::meet(const MethodInfo& info, jmethodID id) {
   if (met_.contains(&info)) return;
   const std::optional<VmMethod>& method = met_[&info] = compilable_method(current_env(), id);
@@ -72,6 +64,7 @@ PassCompiler::Code PassCompiler::ensure_code(const MethodInfo& info) {
     return tier == Tier::kOsr ? Code::kOld : Code::kRefused;
   }
   has_code_.insert(&info);
+  trial_.observation().compiled_methods.insert(info.full_name());
   return had_code ? Code::kOld : Code::kNew;
 }
 

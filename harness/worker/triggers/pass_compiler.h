@@ -15,9 +15,6 @@ class PassCompiler {
 
   // The innermost of the case's methods on this thread's stack.
   const MethodInfo* meet_current_method();
-  // Null if its class is not initialized, or it cannot be compiled alone.
-  const VmMethod* find(const MethodInfo& info, const CaseClasses& classes);
-
   enum class Code { kOld, kNew, kRefused };
   // Of a method that has been met.
   Code ensure_code(const MethodInfo& info);

@@ -30,6 +30,8 @@ void pull(Trial& trial) {
     case Trigger::kSpeculate:
       run_speculate(trial);
       break;
+    case Trigger::kStress:
+      throw std::logic_error("a case has no run of stress");
   }
   trial.call(Phase::kRecovering);
 }

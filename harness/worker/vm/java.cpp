@@ -80,6 +80,23 @@ std::u16string to_java_text(JNIEnv* env, jobject object) {
   return text != nullptr ? shim::utf16_of(env, text) : utf8_to_utf16(class_name_of(env, object));
 }
 
+// The VM notes which loader has asked for a class and, until JDK 24, from which protection domain.
+bool link_class(JNIEnv* env, const char* name, jobject loader, jclass user) {
+  static const JavaClass& type = *new JavaClass(env, "java/lang/Class");
+  static auto* const for_name = [&] {
+    auto* with_user = env->GetStaticMethodID(
+        type.get(), "forName0",
+        "(Ljava/lang/String;ZLjava/lang/ClassLoader;Ljava/lang/Class;)Ljava/lang/Class;");
+    return take_exception(env) == nullptr
+               ? with_user
+               : type.static_method(
+                     "forName", "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;");
+  }();
+  if (jstring text = env->NewStringUTF(name))
+    env->CallStaticObjectMethod(type.get(), for_name, text, JNI_TRUE, loader, user);
+  return take_exception(env) == nullptr;
+}
+
 JavaClass::JavaClass(JNIEnv* env, const char* name) {
   const LocalFrame frame(env);
   jclass type = env->FindClass(name);

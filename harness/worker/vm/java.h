@@ -27,6 +27,10 @@ std::string class_name_of(JNIEnv* env, jobject object);
 // The object's toString(), or its class name if that throws.
 std::u16string to_java_text(JNIEnv* env, jobject object);
 
+// Lets a compiler take the class, named as in a.b.C, for one that `user` has used. That is a class
+// of the loader's, or null. False if the loader does not find it.
+bool link_class(JNIEnv* env, const char* name, jobject loader, jclass user);
+
 class GlobalRef {
  public:
   GlobalRef() = default;

@@ -52,8 +52,14 @@ class Vm {
   virtual bool is_compiled(const VmMethod& method, Tier tier) = 0;
   virtual void discard_code(const VmMethod& method) = 0;
 
+  // From now on a thread goes on while the VM compiles for it, unless the user has said otherwise.
+  virtual void compile_in_background() {}
   // What its optimizing compiler says of the code that it has made since the last call.
   virtual std::vector<std::shared_ptr<const CompileReport>> take_reports() { return {}; }
+  // The methods that have got code since the last call, whoever asked for it.
+  virtual std::vector<std::pair<std::string, Tier>> take_new_code() { return {}; }
+  // Those that its optimizing compiler has used since the last call.
+  virtual std::set<std::string> take_intrinsics() { return {}; }
   // Why no profile can be edited. Empty if they can.
   virtual std::string profile_trouble() { return "the harness does not know this VM's profiles"; }
   // Null if it cannot be edited. It must not outlive `method`.

@@ -90,6 +90,12 @@ Words art_options(const Start& start) {
   return options;
 }
 
+Words own_arguments() {
+  const std::string line = start_of_file("/proc/self/cmdline", kMiB);
+  const std::vector<std::string_view> words = split(line, '\0');
+  return {words.begin() + 1, words.end()};
+}
+
 [[noreturn]] void become_dalvikvm(const Start& start, const fs::path& home) {
   const fs::path program = first_present(
       {home / "bin" / (sizeof(void*) == 8 ? "dalvikvm64" : "dalvikvm32"), home / "bin/dalvikvm"});
@@ -128,7 +134,7 @@ bool art_mode_has(std::string_view word) {
 void adopt_running_art(JNIEnv* env) { adopted_env = env; }
 
 LaunchedArt launch_art(const Start& start) {
-  if (adopted_env != nullptr) return {adopted_env};
+  if (adopted_env != nullptr) return {adopted_env, false, own_arguments()};
   send_stderr_to_log(start.directory);
   const fs::path path = start.launch.vm_library;
   const fs::path home = path.parent_path().parent_path();
@@ -149,7 +155,7 @@ LaunchedArt launch_art(const Start& start) {
   const jint status =
       reinterpret_cast<jint (*)(JavaVM**, JNIEnv**, void*)>(create)(&vm, &env, &arguments);
   if (status != JNI_OK) throw VmError(fmt::format("JNI_CreateJavaVM gave error {}", status));
-  return {env, true};
+  return {env, true, std::move(words)};
 }
 
 }  // namespace deoptcheck

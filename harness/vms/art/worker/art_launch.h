@@ -8,6 +8,7 @@ namespace deoptcheck {
 struct LaunchedArt {
   JNIEnv* env = nullptr;
   bool is_embedded = false;
+  std::vector<std::string> options = {};
 };
 
 // Creates the runtime on this thread. Where libart cannot be loaded, this process becomes dalvikvm

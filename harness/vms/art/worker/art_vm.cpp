@@ -54,6 +54,8 @@ class ArtVm : public Vm {
     shim::JvmtiMemory<char> version(tracer_.jvmti());
     tracer_.jvmti()->GetSystemProperty("java.vm.version", version.out());
     identity_ = {"art", "art", version.text(), kDexedRelease};
+    identity_.description = fmt::format("ART {}", identity_.version);
+    identity_.options = art_.options;
     // Debuggable code uses no profile, and tracing ends the collection of code for good.
     const Launch& launch = start.launch;
     identity_.can = {.speculates = false,

@@ -7,17 +7,21 @@
 #include "harness/host/target/vm_install.h"
 #include "harness/vms/hotspot/common/hotspot_files.h"
 #include "harness/vms/hotspot/host/java_launcher.h"
+#include "support/numbers.h"
 #include "support/text.h"
 
 namespace deoptcheck {
 namespace {
 
 constexpr auto kSuspects = std::to_array<Suspect>({
-    {"-XX:-EliminateAllocations",
-     "how escape analysis's scalar-replaced objects and arrays get their fields and elements back"},
-    {"-XX:-EliminateLocks", "how eliminated locks are taken again (relocking)", true},
-    {"-XX:-OptimizeStringConcat", "the state kept for a fused string concatenation"},
-    {"-XX:-UseLoopPredicate", "the state kept for loop predicates"},
+    {"-XX:-EliminateAllocations", "escape analysis's scalar-replaced objects and arrays",
+     "how escape analysis's scalar-replaced objects and arrays get their fields and elements back",
+     &Removed::allocations},
+    {"-XX:-EliminateLocks", "the compiler's eliminated locks",
+     "how eliminated locks are taken again (relocking)", &Removed::locks},
+    {"-XX:-OptimizeStringConcat", "fused string concatenations",
+     "the state kept for a fused string concatenation"},
+    {"-XX:-UseLoopPredicate", "loop predicates", "the state kept for loop predicates"},
 });
 
 fs::path library_in(const fs::path& home, const std::string& wanted) {
@@ -126,6 +130,7 @@ class HotSpotFamily : public VmFamily {
     const std::vector<std::string_view> lines = crash_headline(report.text);
     report.headline = fmt::format("{}", fmt::join(lines, "\n"));
     report.symptom = crash_place(lines);
+    report.replay = read(kReplayName, 256 * kMiB);
     return report;
   }
 
@@ -140,6 +145,34 @@ class HotSpotFamily : public VmFamily {
   }
 
   std::span<const Suspect> suspects() const override { return kSuspects; }
+  std::string without_intrinsics(const std::vector<std::string>& names) const override {
+    return fmt::format("-XX:DisableIntrinsic={}", fmt::join(names, ","));
+  }
+
+  std::vector<std::string> logging_to(const fs::path& log) const override {
+    return {"-XX:LogFile=" + log.string()};
+  }
+
+  std::vector<std::string> replaying(const std::string& method) const override {
+    std::string name = method.substr(0, method.find('('));
+    name = name == method ? name + "::*" : name.replace(name.rfind('.'), 1, "::");
+    return {"-XX:CompileCommand=quiet",
+            fmt::format("-XX:CompileCommand=option,{},DumpReplay", name)};
+  }
+
+  fs::path find_replay(const fs::path& directory, const std::string& compile_id) const override {
+    constexpr std::string_view kBeforeId = "_compid";
+    std::map<int, fs::path> by_id;
+    for (const fs::path& file : fs::directory_iterator(directory)) {
+      const std::string name = file.stem();
+      const size_t mark = name.find(kBeforeId);
+      if (!name.starts_with("replay_pid") || mark == std::string::npos) continue;
+      if (name.substr(mark + kBeforeId.size()) == compile_id) return file;
+      by_id[parse_whole<int>(name.substr(mark + kBeforeId.size())).value_or(0)] = file;
+    }
+    return by_id.empty() ? fs::path() : by_id.rbegin()->second;
+  }
+
   std::string lenient_option() const override { return "-XX:+IgnoreUnrecognizedVMOptions"; }
 };
 

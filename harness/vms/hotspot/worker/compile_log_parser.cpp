@@ -83,6 +83,8 @@ void CompileLogParser::parse_decision(std::string_view tag) {
     std::string holder = method();
     if (holder.empty() && !parsing_.empty()) holder = parsing_.back();
     open_->traps.push_back({{std::move(holder), bci()}, std::string(attribute(tag, " reason='"))});
+  } else if (tag.starts_with("<intrinsic ")) {
+    open_->intrinsics.emplace(attribute(tag, " id='"));
   } else if (tag.starts_with("<eliminate_")) {
     scopes_.clear();
   } else if (tag.starts_with("<jvms ")) {

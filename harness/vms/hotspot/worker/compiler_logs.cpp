@@ -33,6 +33,12 @@ CompilerLogs::Report CompilerLogs::report_of(const std::string& compile_id) {
   return known != by_id_.end() ? known->second : nullptr;
 }
 
+std::set<std::string> CompilerLogs::take_intrinsics() {
+  const std::lock_guard lock(mutex_);
+  read_new();
+  return std::exchange(intrinsics_, {});
+}
+
 void CompilerLogs::read_new() {
   constexpr size_t kReportsKept = 4096;
   std::fflush(nullptr);
@@ -44,6 +50,7 @@ void CompilerLogs::read_new() {
             recent_.emplace_back(std::make_shared<CompileReport>(std::move(report)));
         by_id_[added->id] = added;
         ++untaken_;
+        intrinsics_.insert(added->intrinsics.begin(), added->intrinsics.end());
         if (recent_.size() <= kReportsKept) continue;
         by_id_.erase(recent_.front()->id);
         recent_.pop_front();

@@ -25,6 +25,7 @@ class CompilerLogs {
   std::vector<Report> take_reports();
   // Null if it is not C2's, or very old.
   Report report_of(const std::string& compile_id);
+  std::set<std::string> take_intrinsics();
 
  private:
   struct ThreadLog {
@@ -39,6 +40,7 @@ class CompilerLogs {
   std::map<std::string, ThreadLog> logs_;
   std::deque<Report> recent_;
   size_t untaken_ = 0;
+  std::set<std::string> intrinsics_;
   std::unordered_map<std::string, Report> by_id_;
 };
 

@@ -16,7 +16,11 @@ thread_local bool vm_is_silenced = false;
 jint JNICALL print_for_vm(FILE* stream, const char* format, va_list arguments) {
   const bool is_console = stream == stdout || stream == stderr;
   if (is_console && vm_is_silenced) return 0;
-  return std::vfprintf(is_console ? vm_console : stream, format, arguments);
+  const int count =
+      std::vfprintf(is_console && vm_console != nullptr ? vm_console : stream, format, arguments);
+  // Without this hook the VM writes there unbuffered.
+  if (is_console) std::fflush(stream);
+  return count;
 }
 
 void JNICALL on_vm_exit(jint status) { ending_handler(status); }
@@ -45,7 +49,7 @@ EmbeddedHotSpot embed_hotspot(const Start& start, EndingHandler on_ending) {
   if (vm_console == nullptr) vm_console = stderr;
   std::setvbuf(vm_console, nullptr, _IONBF, 0);
   std::vector<JavaVMOption> options = {
-      {const_cast<char*>("vfprintf"), reinterpret_cast<void*>(print_for_vm)},
+      printing_option(),
       {const_cast<char*>("exit"), reinterpret_cast<void*>(on_vm_exit)},
       {const_cast<char*>("abort"), reinterpret_cast<void*>(on_vm_abort)}};
   for (std::string& word : embedded.options.words) options.push_back({word.data(), nullptr});
@@ -55,6 +59,10 @@ EmbeddedHotSpot embed_hotspot(const Start& start, EndingHandler on_ending) {
       &vm, &embedded.env, &arguments);
   if (status != JNI_OK) throw VmError(fmt::format("JNI_CreateJavaVM gave error {}", status));
   return embedded;
+}
+
+JavaVMOption printing_option() {
+  return {const_cast<char*>("vfprintf"), reinterpret_cast<void*>(print_for_vm)};
 }
 
 ScopedSilence::ScopedSilence() { vm_is_silenced = true; }

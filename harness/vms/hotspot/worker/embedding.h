@@ -15,7 +15,10 @@ struct EmbeddedHotSpot {
 // stderr now, so that the standard streams can be the case's alone.
 EmbeddedHotSpot embed_hotspot(const Start& start, EndingHandler on_ending);
 
-// Drops what the VM prints, for as long as it lives.
+// Lets a VM be silenced. One that is not embedded here prints where it always does.
+JavaVMOption printing_option();
+
+// Drops what the VM prints on this thread, for as long as it lives.
 class ScopedSilence {
  public:
   ScopedSilence();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <thread>
 
 #include "harness/model/java_version.h"
 #include "harness/vms/hotspot/worker/compiler_logs.h"
@@ -13,6 +14,7 @@
 #include "harness/vms/hotspot/worker/salt.h"
 #include "harness/vms/hotspot/worker/vm_log.h"
 #include "harness/vms/hotspot/worker/white_box.h"
+#include "harness/worker/trial/stopwatch.h"
 #include "jni/tracing/tracing.h"
 
 namespace deoptcheck {
@@ -51,6 +53,13 @@ VmIdentity identify_hotspot() {
            .enters_loops_on_request = release > 8}};
 }
 
+std::string describe_build() {
+  const std::string level = system_property("jdk.debug");
+  return fmt::format("{} {} ({}{}{}), by {}", system_property("java.vm.name"),
+                     system_property("java.vm.version"), level, level.empty() ? "" : ", ",
+                     system_property("java.vm.info"), system_property("java.vm.vendor"));
+}
+
 // The VM warns of each native that our WhiteBox class leaves out.
 WhiteBox open_white_box(JNIEnv* env) {
   const ScopedSilence silence;
@@ -59,18 +68,20 @@ WhiteBox open_white_box(JNIEnv* env) {
 
 class HotSpotVm : public Vm {
  public:
-  HotSpotVm(const Start& start, EndingHandler on_ending)
-      : launch_(start.launch),
-        embedded_(embed_hotspot(start, on_ending)),
+  HotSpotVm(const Launch& launch, EmbeddedHotSpot embedded)
+      : launch_(launch),
+        embedded_(std::move(embedded)),
         white_box_(open_white_box(embedded_.env)),
         log_(embedded_.options.log, embedded_.options.users_log),
         compiler_logs_(!embedded_.options.users_log.empty()),
         identity_(identify_hotspot()),
-        compilers_(white_box_, system_property("java.vm.name"), identity_.release,
-                   start.launch.options),
+        compilers_(white_box_, system_property("java.vm.name"), identity_.release, launch.options),
         salt_(read_salt(identity_.release)) {
     instance_ = this;
-    const Compilation compilation = start.launch.compilation;
+    identity_.description = describe_build();
+    identity_.options = embedded_.options.words;
+    compiles_in_background_ = white_box_.boolean_flag("BackgroundCompilation").value_or(false);
+    const Compilation compilation = launch.compilation;
     is_forced_ = !lack(Tier::kTiered) &&
                  (compilation == Compilation::kForced || compilation == Compilation::kForcedLoops);
     if (is_forced_ && !lack(Tier::kOptimized)) white_box_.wait_for_c2();
@@ -121,6 +132,18 @@ class HotSpotVm : public Vm {
     }
   }
 
+  void compile_in_background() override {
+    const std::string options =
+        fmt::format("{}", fmt::join(with_environment(launch_.options), " "));
+    for (const char* word : {"-Xbatch", "-Xcomp", "BackgroundCompilation", "CompilerDirectives",
+                             "WhiteBoxAPI", "-XX:Flags"}) {
+      if (options.find(word) != std::string::npos) return;
+    }
+    const ScopedSilence silence;
+    white_box_.compile_in_background();
+    compiles_in_background_ = true;
+  }
+
   std::vector<CompilerLogs::Report> take_reports() override {
     std::vector<CompilerLogs::Report> reports = compiler_logs_.take_reports();
     if (!std::exchange(expects_report_, false) || !reports.empty()) return reports;
@@ -128,6 +151,14 @@ class HotSpotVm : public Vm {
     compiler_logs_.find();
     return compiler_logs_.take_reports();
   }
+  std::vector<std::pair<std::string, Tier>> take_new_code() override {
+    std::vector<std::pair<std::string, Tier>> all = log_.take_new_code();
+    for (const auto& [method, tier] : all) expects_report_ |= tier != Tier::kBaseline;
+    return all;
+  }
+
+  std::set<std::string> take_intrinsics() override { return compiler_logs_.take_intrinsics(); }
+
   std::string profile_trouble() override { return profiles().trouble(); }
   std::unique_ptr<Profile> profile_of(const VmMethod& method, const MethodInfo& info) override {
     return profiles().of(method, info);
@@ -204,8 +235,15 @@ class HotSpotVm : public Vm {
   }
 
   void enqueue(const VmMethod& method, int level, int bci) {
+    // The VM says so if it declines.
+    const ScopedSilence silence;
     allow_compiling(true);
     white_box_.enqueue(method, level, bci);
+    constexpr double kLongestQueueSeconds = 10;
+    for (const Stopwatch waited; compiles_in_background_ && white_box_.is_queued(method) &&
+                                 waited.seconds() < kLongestQueueSeconds;) {
+      std::this_thread::sleep_for(std::chrono::microseconds(200));
+    }
     allow_compiling(false);
     if (!std::exchange(has_compiled_, true)) compiler_logs_.find();
     expects_report_ |= level == kC2Level;
@@ -233,6 +271,7 @@ class HotSpotVm : public Vm {
   std::function<void(int)> halt_handler_;
   std::atomic<bool> has_filled_heap_ = false;
   bool is_forced_ = false;
+  bool compiles_in_background_ = false;
   bool has_compiled_ = false;
   bool expects_report_ = false;
 };
@@ -240,7 +279,11 @@ class HotSpotVm : public Vm {
 }  // namespace
 
 std::unique_ptr<Vm> create_hotspot_vm(const Start& start, EndingHandler on_ending) {
-  return std::make_unique<HotSpotVm>(start, on_ending);
+  return std::make_unique<HotSpotVm>(start.launch, embed_hotspot(start, on_ending));
+}
+
+std::unique_ptr<Vm> adopt_hotspot_vm(const Launch& launch, EmbeddedHotSpot running) {
+  return std::make_unique<HotSpotVm>(launch, std::move(running));
 }
 
 }  // namespace deoptcheck

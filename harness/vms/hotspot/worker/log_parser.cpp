@@ -18,6 +18,11 @@ std::vector<DeoptRecord> LogParser::feed(std::string_view piece) {
   return records;
 }
 
+std::vector<std::pair<std::string, Tier>> LogParser::take_new_code() {
+  if (!new_code_) new_code_.emplace();
+  return std::exchange(*new_code_, {});
+}
+
 void LogParser::parse_line(std::string_view line, std::vector<DeoptRecord>& records) {
   if (line.starts_with("<jvms ") && open_) {
     open_->scopes.push_back({method_in_tag(line), number_attribute(line, " bci='")});
@@ -30,6 +35,7 @@ void LogParser::parse_line(std::string_view line, std::vector<DeoptRecord>& reco
     if (const std::optional<Tier> tier = tier_in_tag(line)) {
       compilations_[std::string(attribute(line, " compile_id='"))] = {
           *tier, "", {{method_in_tag(line)}}};
+      if (new_code_) new_code_->emplace_back(method_in_tag(line), *tier);
     }
   }
   const bool closes = line.starts_with("</deoptimized>") || line.starts_with("</uncommon_trap>") ||

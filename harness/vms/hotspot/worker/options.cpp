@@ -9,10 +9,14 @@
 
 #include "harness/model/worker_files.h"
 #include "harness/vms/hotspot/common/hotspot_files.h"
+#include "jni/tracing/tracing.h"
 #include "support/text.h"
 
 namespace deoptcheck {
 namespace {
+
+constexpr const char* kCompileStressHooks =
+    "-XX:CompileCommand=compileonly,java.lang.Deoptcheck*::*";
 
 std::string replace_all(std::string text, std::string_view from, const std::string& to) {
   for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
@@ -39,13 +43,10 @@ fs::path log_in_memory(const fs::path& otherwise) {
 }
 
 // A user's compileonly is about the case, and the harness needs its own methods compiled.
-bool limits_compiling(const Launch& launch) {
-  std::string all = fmt::format("{}", fmt::join(launch.options, " "));
-  for (const char* variable : {"JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"}) {
-    if (const char* options = std::getenv(variable)) all += options;
-  }
+bool limits_compiling(const std::vector<std::string>& options) {
+  std::string all = fmt::format("{}", fmt::join(with_environment(options), " "));
   constexpr std::string_view kCommandFile = "-XX:CompileCommandFile=";
-  for (const std::string& option : launch.options) {
+  for (const std::string& option : options) {
     if (!option.starts_with(kCommandFile)) continue;
     std::ifstream file(option.substr(kCommandFile.size()));
     for (std::string line; std::getline(file, line);) all += line.substr(0, line.find('#'));
@@ -75,12 +76,62 @@ void add_program(const Launch& launch, std::vector<std::string>& words) {
 
 }  // namespace
 
+std::vector<std::string> with_environment(const std::vector<std::string>& given) {
+  std::vector<std::string> all;
+  for (const char* variable : {"JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"}) {
+    const char* options = std::getenv(variable);
+    for (const std::string_view word : split(options != nullptr ? options : "", ' ')) {
+      if (!word.empty()) all.emplace_back(word);
+    }
+  }
+  all.insert(all.end(), given.begin(), given.end());
+  return all;
+}
+
+bool has_own_white_box(const std::vector<std::string>& options) {
+  return std::ranges::count(with_environment(options), "-XX:+WhiteBoxAPI") > 0;
+}
+
+HotSpotOptions stressed_options(const StressWelcome& welcome,
+                                const std::vector<std::string>& given) {
+  const StressOrders& orders = welcome.orders;
+  HotSpotOptions options{given, {}, {}};
+  std::vector<std::string>& words = options.words;
+  words.insert(words.end(), orders.options.begin(), orders.options.end());
+  if (orders.manner == Manner::kPlain) return options;
+
+  const std::vector<std::string> own = with_environment(words);
+  const auto has = [&](std::string_view start) {
+    return std::ranges::any_of(own,
+                               [&](const std::string& word) { return word.starts_with(start); });
+  };
+  const fs::path directory = welcome.directory;
+  // Code then runs as soon as it is hot, whatever else the machine is doing.
+  if (!has_own_white_box(words)) words.insert(words.begin(), "-Xbatch");
+  if (!has("-XX:ErrorFile="))
+    words.push_back("-XX:ErrorFile=" + (directory / kErrorLogName).string());
+  if (!has("-XX:ReplayDataFile="))
+    words.push_back("-XX:ReplayDataFile=" + (directory / kReplayName).string());
+  if (orders.tier == Tier::kBaseline) words.emplace_back("-XX:TieredStopAtLevel=1");
+  if (limits_compiling(words))
+    words.insert(words.end(), {"-XX:CompileCommand=quiet", kCompileStressHooks});
+  words.insert(words.end(),
+               {fmt::format("-agentpath:{}={}", welcome.shim, shim::kStressOption),
+                "-XX:+UnlockDiagnosticVMOptions", "-XX:+WhiteBoxAPI", "-XX:+LogCompilation"});
+  const bool is_logged = has("-XX:+LogCompilation") || has("-XX:+LogVMOutput");
+  options.log = options.users_log = is_logged ? log_wanted_by(own, true) : "";
+  if (!is_logged) options.log = directory / kVmLogName;
+  if (orders.keeps_logs) options.users_log = options.log;
+  words.push_back("-XX:LogFile=" + options.log.string());
+  return options;
+}
+
 HotSpotOptions hotspot_options(const Start& start, bool is_jdk8) {
   const Launch& launch = start.launch;
   const fs::path directory = start.directory;
   const bool user_logs = std::ranges::count(launch.options, "-XX:+LogCompilation") > 0;
   HotSpotOptions options;
-  options.log = directory / "vm.log";
+  options.log = directory / kVmLogName;
   options.users_log = log_wanted_by(launch.options, user_logs);
   if (options.users_log.empty()) options.log = log_in_memory(options.log);
 
@@ -109,10 +160,10 @@ HotSpotOptions hotspot_options(const Start& start, bool is_jdk8) {
   words.insert(words.end(),
                {"-XX:+WhiteBoxAPI", "-XX:+LogVMOutput", "-XX:LogFile=" + options.log.string(),
                 "-XX:ErrorFile=" + (directory / kErrorLogName).string(),
-                "-XX:ReplayDataFile=" + (directory / "replay.log").string()});
-  if (limits_compiling(launch)) {
+                "-XX:ReplayDataFile=" + (directory / kReplayName).string()});
+  if (limits_compiling(launch.options)) {
     words.insert(words.end(),
-                 {"-XX:CompileCommand=compileonly,deoptcheck.*::*",
+                 {"-XX:CompileCommand=compileonly,deoptcheck.*::*", kCompileStressHooks,
                   fmt::format("-XX:CompileCommand=compileonly,*{}::*", kCallerSuffix)});
   }
   // It makes the VM record deoptimizations, and its compilers what they did.

@@ -24,9 +24,14 @@ std::vector<DeoptRecord> VmLog::take_records() {
   return records;
 }
 
+std::vector<std::pair<std::string, Tier>> VmLog::take_new_code() {
+  const std::lock_guard lock(mutex_);
+  return parser_.take_new_code();
+}
+
 void VmLog::deliver() const {
   std::fflush(nullptr);
-  if (users_copy_.empty()) return;
+  if (users_copy_.empty() || users_copy_ == path_) return;
   const Fd from(::open(path_.c_str(), O_RDONLY | O_CLOEXEC));
   const Fd to(::open(users_copy_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
   // Several workers may share the name.

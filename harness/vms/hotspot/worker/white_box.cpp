@@ -6,7 +6,8 @@ namespace deoptcheck {
 
 WhiteBox::WhiteBox(JNIEnv* env) : natives_(env, "deoptcheck/driver/WhiteBoxNatives") {
   const LocalFrame frame(env);
-  for (const char* name : {"jdk/test/whitebox/WhiteBox", "sun/hotspot/WhiteBox"}) {
+  for (const char* name :
+       {"deoptcheck/Java/jdk/test/whitebox/WhiteBox", "deoptcheck/Java/sun/hotspot/WhiteBox"}) {
     const JavaClass type(env, name);
     env->CallStaticVoidMethod(type.get(), type.static_method("registerNatives", "()V"));
     if (take_exception(env) != nullptr) continue;
@@ -14,6 +15,12 @@ WhiteBox::WhiteBox(JNIEnv* env) : natives_(env, "deoptcheck/driver/WhiteBoxNativ
     return;
   }
   throw VmError("this VM has no WhiteBox interface");
+}
+
+bool WhiteBox::is_queued(const VmMethod& method) {
+  return call("isMethodQueuedForCompilation", "(Ljava/lang/reflect/Executable;)Z",
+              {{.l = method.reflected.get()}})
+             .z == JNI_TRUE;
 }
 
 void WhiteBox::enqueue(const VmMethod& method, int level, int bci) {
@@ -41,6 +48,16 @@ void WhiteBox::deoptimize(const VmMethod& method, bool osr) {
 void WhiteBox::set_inlining(const VmMethod& method, Inlining inlining) {
   call(inlining == Inlining::kNever ? "testSetDontInlineMethod" : "testSetForceInlineMethod",
        "(Ljava/lang/reflect/Executable;Z)Z", {{.l = method.reflected.get()}, {.z = JNI_TRUE}});
+}
+
+void WhiteBox::compile_in_background() {
+  set_boolean_flag("BackgroundCompilation", true);
+  try {
+    call("addCompilerDirective", "(Ljava/lang/String;)I",
+         {flag_name(R"([{match: "*.*", BackgroundCompilation: true}])")});
+  } catch (const VmError&) {
+    // JDK 8 has no directives, and heeds the flag.
+  }
 }
 
 bool WhiteBox::mark_profiled(const VmMethod& method) {

@@ -17,12 +17,14 @@ class WhiteBox {
   explicit WhiteBox(JNIEnv* env);
 
   void enqueue(const VmMethod& method, int level, int bci);
+  bool is_queued(const VmMethod& method);
   // C2 makes its stubs in the background, and turns itself off for good if compiling is forbidden
   // meanwhile. A compilation returns only after that.
   void wait_for_c2();
   int level_of(const VmMethod& method, bool osr);
   void deoptimize(const VmMethod& method, bool osr);
   void set_inlining(const VmMethod& method, Inlining inlining);
+  void compile_in_background();
   // False if this VM cannot.
   bool mark_profiled(const VmMethod& method);
   // Its MethodData. Null if it has none, or if this VM cannot tell.

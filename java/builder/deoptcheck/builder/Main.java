@@ -10,6 +10,7 @@ import deoptcheck.builder.compile.ClassPathEntry;
 import deoptcheck.builder.compile.SourceCompiler;
 import deoptcheck.builder.compile.Sources;
 import deoptcheck.builder.dex.DexJar;
+import deoptcheck.builder.instrument.StressVariant;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
@@ -19,6 +20,8 @@ import java.io.InputStreamReader;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Paths;
 import java.util.stream.Collectors;
 
 /**
@@ -83,6 +86,15 @@ public final class Main {
             .filter(entry -> !entry.isGiven)
             .map(entry -> entry.file.getPath())
             .collect(Collectors.toList());
+      case HOOKED:
+        StressVariant hooked =
+            new StressVariant(Files.readAllBytes(Paths.get(job.origin)), job.firstHook, job.seed);
+        Files.deleteIfExists(Paths.get(job.output));
+        Files.write(Paths.get(job.output), hooked.bytes);
+        return hooked;
+      case JAVAC:
+        compiler.compileFiles(job);
+        return new Manifest();
       default:
         throw new IllegalArgumentException(job.kind.name());
     }

@@ -15,6 +15,10 @@ public abstract class WhiteBoxNatives {
 
   native int getMethodCompilationLevel0(Executable method, boolean osr);
 
+  native boolean isMethodQueuedForCompilation(Executable method);
+
+  native boolean isMethodQueuedForCompilation0(Executable method);
+
   native int deoptimizeMethod(Executable method, boolean osr);
 
   native int deoptimizeMethod0(Executable method, boolean osr);
@@ -32,6 +36,8 @@ public abstract class WhiteBoxNatives {
   native long getMethodData0(Executable method);
 
   native boolean isFrameDeoptimized(int depth);
+
+  native int addCompilerDirective(String json);
 
   native Boolean getBooleanVMFlag(String name);
 

@@ -16,7 +16,11 @@ public final class Job {
     /** The harness's own classes, dexed. */
     RUNTIME,
     /** No jar, but the list of what the manifests of the class path add to it. */
-    NAMED_PATHS
+    NAMED_PATHS,
+    /** The class file at the origin, with the hooks of stress. */
+    HOOKED,
+    /** Whatever javac makes of its options, which name the files. */
+    JAVAC
   }
 
   /** A source file. The harness has decoded it. */
@@ -81,4 +85,7 @@ public final class Job {
   public int alignment;
 
   public List<Source> smali = new ArrayList<>();
+
+  public int firstHook;
+  public long seed;
 }

@@ -97,6 +97,15 @@ public final class SourceCompiler {
     }
   }
 
+  /** As the command javac would. */
+  public void compileFiles(Job job) throws BadCase, IOException {
+    requireJavac();
+    ByteArrayOutputStream log = new ByteArrayOutputStream();
+    if (javac.run(null, log, log, job.javacOptions.toArray(new String[0])) != 0) {
+      throw new BadCase(job.origin + ": javac failed: " + log.toString("UTF-8"));
+    }
+  }
+
   private void requireJavac() throws BadCase {
     if (javac == null) {
       throw new BadCase(System.getProperty("java.home") + " has no javac: use --compile-with");

@@ -1,8 +1,8 @@
-package jdk.test.whitebox;
+package deoptcheck.Java.sun.hotspot;
 
 import deoptcheck.driver.WhiteBoxNatives;
 
-/** The name under which HotSpot offers WhiteBox from JDK 17. */
+/** The same as its namesake, for the JDKs before 17. */
 final class WhiteBox extends WhiteBoxNatives {
   private static native void registerNatives();
 }

@@ -1,0 +1,6 @@
+#include "harness/worker/trial/gdb_mark.h"
+
+extern "C" [[gnu::noinline]] void deoptcheck_before_deoptimization() {
+  // Or the compiler would drop the calls.
+  asm volatile("");
+}
