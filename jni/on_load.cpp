@@ -66,6 +66,16 @@ void load_agent(JavaVM* vm, bool sees_exits) {
   set_callbacks(open_agent(vm, wanted));
 }
 
+// HotSpot offers most of them only as it starts, and some to one environment at a time. What has
+// been taken once stays on offer.
+void prepare_for_debugger() {
+  JvmtiMemory<char> asked(jvmti());
+  if (jvmti()->GetSystemProperty(kDebuggerProperty, asked.out()) != JVMTI_ERROR_NONE) return;
+  jvmtiEnv* environment = new_environment(debugger_capabilities(asked.text() == "monitors"));
+  const jvmtiCapabilities held = capabilities_of(environment);
+  check(environment->RelinquishCapabilities(&held), "RelinquishCapabilities");
+}
+
 // A gate run, and a program that is only recorded, are spared what the counters need from the
 // start.
 void set_up_outside_gate() {
@@ -95,6 +105,7 @@ extern "C" JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* options, void* 
     }
     if (auto asked = parse_launch_trace(options != nullptr ? options : "")) launch_trace = asked;
     if (!in_gate()) set_up_outside_gate();
+    prepare_for_debugger();
     start_jitdump_if_asked(vm, options);
     return JNI_OK;
   } catch (const std::exception& error) {

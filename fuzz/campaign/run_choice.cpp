@@ -37,6 +37,8 @@ uint64_t weight_of(Trigger trigger, bool runs_long, const VmIdentity& vm) {
       return runs_long ? 200 / slowness : 1;
     case Trigger::kAround:
       return 2;
+    case Trigger::kDebugger:
+      return (runs_long ? 4 : 20) / slowness + 1;
     case Trigger::kStress:
       return 0;
   }

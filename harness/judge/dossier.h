@@ -38,6 +38,8 @@ struct Charge {
   bool may_miss_here = false;
   bool has_smali = false;
   bool needs_tracing = false;
+  // A debugger that only asks for monitors is tried first, since the VM optimizes more for it.
+  bool has_two_debuggers = false;
   bool leaves_room_for_chance = false;  // by threads, or by identity hashes
   bool watches_object_death = false;
 
@@ -63,6 +65,8 @@ struct Approach {
   bool needs_fresh_vm = false;
   bool ignores_gc_calls = false;
   std::vector<std::string> unsteady_methods = {};
+  bool asks_only_for_monitors = false;
+  std::optional<Scope> focus = {};
   std::string working_directory = {};  // for the files that a diagnosis has the VM write
 };
 

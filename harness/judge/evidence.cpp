@@ -100,6 +100,7 @@ class Evidence {
     if (wanted.removed_lock && lacks_removal(&Removed::locks)) {
       return "the compiler had removed no lock from the code that was deoptimized";
     }
+    if (wanted.full_heap && !observed_.filled_heap) return "the heap was never full";
     for (const std::string& reason : wanted.traps) {
       // A VM with JVMCI has reasons such as bimorphic_or_optimized_type_check.
       const auto has_reason = [&](const Deopt& one) {
@@ -118,8 +119,11 @@ class Evidence {
   }
 
   Finding of_obstacle(const Refusal& obstacle) const {
-    const bool is_miss =
-        obstacle.reason == Reason::kTooSlowToSweep || obstacle.reason == Reason::kNoOsrFrame;
+    // A baseline compiler may decline a method whose dead locals it must keep for a debugger.
+    const bool is_for_debugger =
+        obstacle.reason == Reason::kNotCompiled && spec_.debugs && tier_ == Tier::kBaseline;
+    const bool is_miss = obstacle.reason == Reason::kTooSlowToSweep ||
+                         obstacle.reason == Reason::kNoOsrFrame || is_for_debugger;
     return is_miss ? miss(obstacle.reason, obstacle.message, charge_.mechanism == Mechanism())
                    : Finding{obstacle.reason, obstacle.message};
   }

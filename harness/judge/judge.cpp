@@ -65,13 +65,20 @@ class Hearing {
     observed_ = &std::get<Observation>(attempt_->reply);
     if (observed_->divergence) return of_divergence(*observed_->divergence);
     const SeenOutcome* wrong = misfit(*observed_, *answers_);
-    return wrong != nullptr ? of_difference(*wrong) : of_evidence();
+    if (wrong != nullptr) return of_difference(*wrong);
+    if (observed_->wrong_effect) return of_effect(*observed_->wrong_effect);
+    return observed_->wrong_value ? of_value(*observed_->wrong_value) : of_evidence();
   }
 
  private:
   Step step_for(Briefing briefing) const {
     if (auto* rehearsal = std::get_if<Rehearsal>(&briefing)) return *rehearsal;
-    if (auto* approach = std::get_if<Approach>(&briefing)) return std::move(*approach);
+    if (auto* approach = std::get_if<Approach>(&briefing)) {
+      approach->asks_only_for_monitors =
+          charge_.has_two_debuggers && approach->calling == Calling::kRepeated &&
+          (attempt_ == nullptr || attempt_->approach.asks_only_for_monitors);
+      return std::move(*approach);
+    }
     const Refusal& refusal = std::get<Refusal>(briefing);
     RunResult result = rule(refusal.reason, refusal.message);
     if (const Death* death = judged_death(dossier_);
@@ -147,6 +154,36 @@ class Hearing {
     return result;
   }
 
+  RunResult of_effect(const WrongEffect& effect) const {
+    return blame(effect.seen,
+                 contrast({{effect.interpreted}, {}}, effect.seen, charge_.is_program));
+  }
+
+  RunResult of_value(const WrongValue& value) const {
+    RunResult result = rule(Reason::kWrongFrame, describe(value));
+    result.diagnosis.wrong_value = result.message;
+    result.diagnosis.symptom = "wrong value in a frame";
+    place_after(value.position, value.deopts, result);
+    return result;
+  }
+
+  // A frame that left compiled code by itself, before any trigger, need not be the cause.
+  static void place_after(const Position& position, const std::vector<Deopt>& deopts,
+                          RunResult& result) {
+    result.place = describe(position);
+    if (deopts.empty()) return;
+    if (position.phase == Phase::kCompiled) {
+      const auto rebuilt =
+          std::ranges::find_if(deopts, [](const Deopt& one) { return one.removed != Removed(); });
+      if (rebuilt != deopts.end())
+        result.place += "; that call also deoptimized " + describe(*rebuilt);
+      return;
+    }
+    result.wrong_after = deopts.front();
+    const std::string how = position.phase == Phase::kDebugging ? result.place + '\n' : "";
+    result.place = how + "after deoptimizing " + describe(deopts.front());
+  }
+
   // The difference is no longer one.
   Step judge_the_rest() const {
     if (auto fault = tracing_fault(charge_, *observed_)) return rule(fault->reason, fault->message);
@@ -197,7 +234,7 @@ class Hearing {
       const auto* sound = std::get_if<Observation>(&rehearsed->reply);
       if (sound == nullptr || rehearsed->asked.ignores_gc_calls) continue;
       // With no compiled code there is nothing that could have freed more.
-      if (sound->filled_heap && has_run_compiled(wrong)) {
+      if (sound->filled_heap && has_run_compiled(wrong) && !charge_.mechanism.full_heap) {
         return excuse(
             wrong, Reason::kHeapFull,
             "the case fills the heap, and compiled code may free what the interpreter keeps: ");
@@ -280,17 +317,22 @@ class Hearing {
     if (wrong.occasion.arguments > 0) {
       result.message += fmt::format(" with the arguments of warm-up {}", wrong.occasion.arguments);
     }
-    result.place = describe(wrong.position);
-    if (!wrong.deopts.empty()) {
-      result.message += " after deoptimization";
-      result.wrong_after = wrong.deopts.front();
-      result.place = "after deoptimizing " + describe(wrong.deopts.front());
+    place_after(wrong.position, wrong.deopts, result);
+    if (result.wrong_after) result.message += " after deoptimization";
+    if (observed_->wrong_value) {
+      result.diagnosis.wrong_value = describe(*observed_->wrong_value);
+      result.message += '\n' + result.diagnosis.wrong_value;
     }
     return result;
   }
 
   Step of_evidence() const {
     const Approach& approach = attempt_->approach;
+    if (approach.asks_only_for_monitors && !observed_->obstacle) {
+      Approach with_all = approach;
+      with_all.asks_only_for_monitors = false;
+      return with_all;
+    }
     Finding finding = weigh_evidence(charge_, approach.calling, *observed_);
     if (finding.reason == Reason::kTooSlowToSweep && charge_.is_program) {
       Briefing briefing = brief(charge_, dossier_.rehearsals, Calling::kOnePass);
@@ -345,6 +387,8 @@ class Hearing {
       }
     }
     if (observed_ == nullptr) return result;
+    for (const std::string& name : observed_->unsteady_values)
+      result.left_out.push_back("in frames: " + name);
     result.deopts = observed_->deopts;
     // A VM that cannot deoptimize the known method may only have marked these frames.
     if (observed_->control == Control::kNoEvidence) {
@@ -395,12 +439,16 @@ const SeenOutcome* judged_outcome(const Dossier& dossier) {
   const Attempt* attempt = judged_attempt(dossier);
   const auto* observed = attempt != nullptr ? std::get_if<Observation>(&attempt->reply) : nullptr;
   if (observed == nullptr) return nullptr;
+  if (observed->wrong_effect) return &observed->wrong_effect->seen;
   return observed->divergence ? &observed->divergence->seen
                               : misfit(*observed, attempt->approach.answers);
 }
 
 std::optional<Position> judged_position(const Dossier& dossier) {
   if (const SeenOutcome* wrong = judged_outcome(dossier)) return wrong->position;
+  const Attempt* attempt = judged_attempt(dossier);
+  const auto* observed = attempt != nullptr ? std::get_if<Observation>(&attempt->reply) : nullptr;
+  if (observed != nullptr && observed->wrong_value) return observed->wrong_value->position;
   const Death* death = judged_death(dossier);
   return death != nullptr ? death->position : std::nullopt;
 }

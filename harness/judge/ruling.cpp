@@ -31,6 +31,7 @@ Verdict verdict_for(Reason reason) {
     case Reason::kTooFewProven:
       return Verdict::kUnproven;
     case Reason::kWrongOutcome:
+    case Reason::kWrongFrame:
     case Reason::kWrongMode:
     case Reason::kBadTrace:
     case Reason::kNoRecovery:

@@ -13,7 +13,7 @@ struct Performance {
     kBadly,
     kDeclined,  // it says that it cannot be a test here
     kOverTime,
-    kHung,    // one of its VMs let no thread run
+    kHung,    // one of its VMs said so
     kKilled,  // by a signal from outside
   };
 

@@ -20,6 +20,18 @@ struct Capabilities {
   bool deoptimizes_at_any_exception = true;
   // Otherwise it has the one compiler that it was started with.
   bool picks_compiler_on_request = true;
+  // It shows the locals, the stack and the monitors of interpreted frames to an agent that is no
+  // debugger.
+  bool shows_frames = false;
+  // It removes no object or lock if a debugger may read locals, but does if that only asks for
+  // monitors.
+  bool has_two_debuggers = false;
+  // Otherwise the places and the slots of its frames are not those of the class files.
+  bool runs_class_files = true;
+  // Otherwise it never enters OSR code again, once a debugger has set any local.
+  bool enters_loops_after_setting_local = true;
+  // Otherwise it fails an assertion if it is to show a frame that holds a removed object's lock.
+  bool shows_removed_locks = true;
 };
 
 }  // namespace deoptcheck

@@ -16,6 +16,9 @@ enum class Compilation {
   kNever,
 };
 
+// What the agent can do besides tracing.
+enum class Debugging { kNone, kMonitors, kAll };
+
 // How to start a VM. Workers with equal launches can stand in for each other.
 struct Launch {
   std::string family;
@@ -35,6 +38,9 @@ struct Launch {
   // What calibration has shown of the VM, in its family's words. Without them a worker takes the
   // slow and safe way.
   std::vector<std::string> habits = {};
+  Debugging debugging = Debugging::kNone;
+  // Some VMs enter no OSR code once any local has been set, so their OSR runs need other workers.
+  bool sets_locals = true;
   std::string working_directory = {};  // if not the runner's
   std::string gdb_script = {};         // under which the worker runs, at the runner's terminal
 

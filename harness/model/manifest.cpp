@@ -27,12 +27,17 @@ Manifest parse_manifest(std::string_view text) {
                                 entry.at("togglesAfterLoop"), entry.at("readsExceptions")});
   }
   for (const nlohmann::json& method : json.at("methods")) {
-    manifest.methods.push_back(
-        {method.at("className"), method.at("name"), method.at("descriptor"),
-         method.at("sourceFile"), method.at("inLibrary"), method.at("codeBytes"),
-         method.at("firstSite"), method.at("bcis"), method.at("sweepBcis"), method.at("lines"),
-         method.at("loopHeads"), method.at("unhooked"), method.at("opcodes"), method.at("targets"),
-         method.at("isStatic"), method.at("freedom"), method.at("constants")});
+    manifest.methods.push_back({method.at("className"), method.at("name"), method.at("descriptor"),
+                                method.at("sourceFile"), method.at("inLibrary"),
+                                method.at("codeBytes"), method.at("firstSite"), method.at("bcis"),
+                                method.at("sweepBcis"), method.at("lines"), method.at("loopHeads"),
+                                method.at("unhooked"), method.at("opcodes"), method.at("targets"),
+                                method.at("isStatic"), method.at("freedom"), method.at("constants"),
+                                method.at("frames"), method.at("spoilsArguments")});
+    for (const nlohmann::json& variable : method.at("variables")) {
+      manifest.methods.back().variables.push_back(
+          {variable.at("name"), variable.at("slot"), variable.at("from"), variable.at("to")});
+    }
   }
   if (const nlohmann::json test = json.value("artTest", nlohmann::json()); test.is_object()) {
     manifest.art_test = {test.at("loadsLibrary"), test.at("usesRuntime"),

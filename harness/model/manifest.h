@@ -35,6 +35,13 @@ enum class Freedom {
   kAny,
 };
 
+struct Variable {
+  std::string name;
+  int slot = 0;
+  int from = 0;  // the first instruction at which it has that name, and the one past the last
+  int to = 0;
+};
+
 // One of a case's methods. Instruction i is site first_site + i.
 struct MethodInfo {
   std::string class_name;
@@ -54,6 +61,13 @@ struct MethodInfo {
   bool is_static = true;
   Freedom freedom = Freedom::kNone;
   std::vector<int64_t> constants = {};
+  // Before each instruction: a letter for each local, a bar, and one for each slot of the stack.
+  // The letters are I, J, F, D and L, or a dash for what is dead, the second half of a value, or
+  // not yet constructed. It is empty for a library, and where the builder could not tell.
+  std::vector<std::string> frames = {};
+  // Then its frame cannot be popped, since the caller would pass on what is in those slots.
+  bool spoils_arguments = false;
+  std::vector<Variable> variables = {};
 
   std::string full_name() const { return class_name + '.' + name + descriptor; }
 };

@@ -10,6 +10,8 @@ struct Mechanism {
   bool removed_allocation = false;
   bool removed_lock = false;
   std::vector<std::string> traps = {};  // by the VM's names for their reasons
+  // The case ends the same way whenever that happens, so it excuses no difference.
+  bool full_heap = false;
 
   bool operator==(const Mechanism&) const = default;
 };

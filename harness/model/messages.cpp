@@ -20,7 +20,7 @@ DEOPTCHECK_MEMBERS(Value, type, bits, text, elements)
 DEOPTCHECK_MEMBERS(Entry, name, descriptor, caller, is_static, here, starts, mode, loop, toggles,
                    exceptions)
 DEOPTCHECK_MEMBERS(Launch, family, library, shim, jar, options, compilation, agent, details,
-                   assertions, path, main, habits, directory, gdb)
+                   assertions, path, main, habits, debugging, locals, directory, gdb)
 DEOPTCHECK_MEMBERS(Start, launch, directory, build)
 DEOPTCHECK_MEMBERS(Body, jar, manifest, resources, extra_jar, extra_name, entry, program, arguments,
                    warmup_calls, dont_inline, interval)
@@ -41,11 +41,11 @@ DEOPTCHECK_MEMBERS(HookedClass, bytes, source, methods)
 DEOPTCHECK_MEMBERS(StressedVm, library, id, description, options, lack, watches, control)
 DEOPTCHECK_MEMBERS(StressNews, compiled, proven, deopts, toggled, planted, intrinsics, refused)
 DEOPTCHECK_MEMBERS(Experiment, calling, tier, trigger, answers, lists_calls, must_prove, budget,
-                   group, firings, unsteady, mechanism, stress)
+                   group, firings, unsteady, mechanism, stress, focus)
 DEOPTCHECK_MEMBERS(Pace, allowance, stall, reference)
 DEOPTCHECK_MEMBERS(Request, body, task, pace, seed, stop_at)
 DEOPTCHECK_MEMBERS(Capabilities, speculates, keeps_code, logs, loops, compiles, frees_code,
-                   exceptions, picks)
+                   exceptions, picks, frames, debuggers, class_files, setting_local, removed_locks)
 DEOPTCHECK_MEMBERS(VmIdentity, family, name, version, release, can, build, description, options)
 DEOPTCHECK_MEMBERS(Position, phase, site, call)
 DEOPTCHECK_MEMBERS(Stalled, position, seconds)
@@ -63,10 +63,12 @@ DEOPTCHECK_MEMBERS(TracedCalls, methods, entries, unwinds, overflowed)
 DEOPTCHECK_MEMBERS(Outcome, texts)
 DEOPTCHECK_MEMBERS(SeenOutcome, outcome, occasion, load, text, linkage, position, deopts)
 DEOPTCHECK_MEMBERS(Divergence, call, text, interpreted, seen)
+DEOPTCHECK_MEMBERS(WrongValue, name, actual, expected, place, rebuilt, position, deopts)
+DEOPTCHECK_MEMBERS(WrongEffect, interpreted, seen)
 DEOPTCHECK_MEMBERS(Refusal, reason, message)
-DEOPTCHECK_MEMBERS(Observation, obstacle, outcomes, divergence, compared, traces, modes, problem,
-                   lost_exit, calls, deopts, gaps, trapped, coverage, traps, compiled, intrinsics,
-                   trouble, control, heap, gc, salt, seconds, pace, spent)
+DEOPTCHECK_MEMBERS(Observation, obstacle, outcomes, divergence, value, effect, unsteady, compared,
+                   traces, modes, problem, lost_exit, calls, deopts, gaps, trapped, coverage, traps,
+                   compiled, intrinsics, trouble, control, heap, gc, salt, seconds, pace, spent)
 #undef DEOPTCHECK_MEMBERS
 
 template <typename T>

@@ -20,6 +20,7 @@ std::string describe(const Position& position) {
       return position.site.empty() ? "under the trigger"
                                    : "with tracing started at " + position.site;
     case Phase::kSpeculating:
+    case Phase::kDebugging:
       return position.site;
     case Phase::kRecovering:
       return "after tracing had stopped";
@@ -29,6 +30,12 @@ std::string describe(const Position& position) {
       return "in the program's one pass";
   }
   return "";
+}
+
+std::string describe(const WrongValue& value) {
+  return fmt::format("{} {} {}; the interpreter has {}, in {}", value.name,
+                     value.was_rebuilt ? "was rebuilt as" : "was shown to the debugger as",
+                     value.actual, value.expected, value.place);
 }
 
 }  // namespace deoptcheck

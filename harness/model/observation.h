@@ -18,6 +18,8 @@ namespace deoptcheck {
 constexpr std::string_view kEvidenceOfLog = "vm-log";
 constexpr std::string_view kEvidenceOfExit = "vm-log+exit-event";
 constexpr std::string_view kEvidenceOfRecheck = "vm-log+recheck";
+// On any VM: its log, during a call in which only a debugger acted.
+constexpr std::string_view kEvidenceOfDebugger = "vm-log+debugger";
 
 // HotSpot gives one reason for all that is no trap: a class load or a call site change that broke
 // an assumption, or an exception that a VM able to trace delivers to the interpreter.
@@ -31,6 +33,7 @@ enum class Phase {
   kCompiled,
   kTriggered,
   kSpeculating,
+  kDebugging,
   kRecovering,
   kAsItIs,
   kOnePass,
@@ -65,6 +68,26 @@ struct Divergence {
   SeenOutcome seen;
 };
 
+// A value of a frame that is not what the same VM's interpreter steadily has at the same visit.
+struct WrongValue {
+  std::string name;  // as in snapshot[5]
+  std::string actual;
+  std::string expected;
+  std::string place;        // of its frame, as in Main.f(I)I at bci 4 (Main.java:7)
+  bool was_rebuilt = true;  // otherwise a debugger was told so
+  Position position = {};
+  std::vector<Deopt> deopts = {};
+};
+
+// As in "snapshot[5] was rebuilt as -1; the interpreter has 40", and then the place.
+std::string describe(const WrongValue& value);
+
+// A call that a debugger has changed, and that did not end as it steadily does in the interpreter.
+struct WrongEffect {
+  Outcome interpreted;
+  SeenOutcome seen;
+};
+
 // The calls in one trace, on all threads.
 struct TracedCalls {
   std::vector<std::string> methods;
@@ -79,7 +102,10 @@ struct Observation {
   // Of a rehearsal, each call that told something new. Of a program that ran once, its call.
   // Otherwise only a call that fits no answer, which ends the run.
   std::vector<SeenOutcome> outcomes;
-  std::optional<Divergence> divergence;  // which ends the run too
+  std::optional<Divergence> divergence;   // which ends the run too
+  std::optional<WrongValue> wrong_value;  // and so do these
+  std::optional<WrongEffect> wrong_effect;
+  std::set<std::string> unsteady_values;  // of frames, which were not compared
   int64_t compared_calls = 0;
   int64_t traces = 0;
   std::vector<TracingModes> modes;  // the distinct ones
@@ -104,6 +130,11 @@ struct Observation {
   double first_call_seconds = 0;
   double pace_seconds = 0;  // the slowest call that did not load the classes
   bool worker_is_spent = false;
+
+  // Of a run of many calls.
+  bool shows_difference() const {
+    return !outcomes.empty() || divergence || wrong_value || wrong_effect;
+  }
 };
 
 }  // namespace deoptcheck

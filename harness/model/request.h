@@ -78,6 +78,9 @@ struct Experiment {
   std::vector<std::string> unsteady_methods = {};  // which get no other arguments
   bool owes_mechanism = false;
   std::optional<StressOrders> stress = {};  // where the run is one of stress
+  // For a diagnosis: frames alone are compared, at the sites around it, or anywhere if it names no
+  // method.
+  std::optional<Scope> focus = {};
 };
 
 struct Pace {

@@ -11,20 +11,34 @@ namespace {
 constexpr size_t kLatestDeopts = 256;
 
 // A proof in the program that starts the tests would say nothing of the tests.
-constexpr auto kPackagesLeftAlone = std::to_array<std::string_view>(
-    {"java.", "javax.", "jdk.", "sun.", "com.sun.", "org.graalvm.", "org.junit.", "junit.",
-     "org.opentest4j.", "org.testng.", "org.apache.maven.", "org.codehaus.plexus.",
-     "org.eclipse.sisu.", "org.eclipse.aether.", "org.gradle.", "worker.org.gradle."});
+constexpr auto kPackagesLeftAlone = std::to_array<std::string_view>({"java.",
+                                                                     "javax.",
+                                                                     "jdk.",
+                                                                     "sun.",
+                                                                     "com.sun.",
+                                                                     "org.ietf.jgss.",
+                                                                     "org.jcp.xml.",
+                                                                     "org.w3c.dom.",
+                                                                     "org.xml.sax.",
+                                                                     "org.graalvm.",
+                                                                     "org.junit.",
+                                                                     "junit.",
+                                                                     "org.opentest4j.",
+                                                                     "org.testng.",
+                                                                     "org.apache.maven.",
+                                                                     "org.codehaus.plexus.",
+                                                                     "org.eclipse.sisu.",
+                                                                     "org.eclipse.aether.",
+                                                                     "org.gradle.",
+                                                                     "worker.org.gradle."});
 
 }  // namespace
 
-bool is_chosen_class(const std::vector<std::string>& packages, const std::string& name,
-                     bool is_of_jdk) {
+bool is_chosen_class(const std::vector<std::string>& packages, const std::string& name) {
   if (name.starts_with("deoptcheck.") || name.starts_with("java.lang.Deoptcheck")) return false;
   if (packages.empty()) {
-    return !is_of_jdk && std::ranges::none_of(kPackagesLeftAlone, [&](std::string_view start) {
-      return name.starts_with(start);
-    });
+    return std::ranges::none_of(kPackagesLeftAlone,
+                                [&](std::string_view start) { return name.starts_with(start); });
   }
   return std::ranges::any_of(packages, [&](const std::string& glob) {
     return std::ranges::any_of(std::array{"", ".*", "$*"}, [&](const char* below) {

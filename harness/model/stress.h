@@ -37,9 +37,8 @@ struct StressOrders {
   bool has(Trigger way) const { return trigger == Trigger::kStress || trigger == way; }
 };
 
-// Whether a class, as in a.b.C, is to be stressed. `is_of_jdk` if the boot loader defines it.
-bool is_chosen_class(const std::vector<std::string>& packages, const std::string& name,
-                     bool is_of_jdk);
+// Whether a class, as in a.b.C, is to be stressed.
+bool is_chosen_class(const std::vector<std::string>& packages, const std::string& name);
 
 // The first word to a VM that a command is starting.
 struct StressWelcome {

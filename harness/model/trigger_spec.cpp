@@ -82,6 +82,11 @@ constexpr auto kTriggerSpecs = std::to_array<TriggerSpec>({
          "no toggle met the compiled body at a safepoint: its loops are short or have none",
      .is_best_effort = true,
      .depends_on_timing = true},
+    {.trigger = Trigger::kDebugger,
+     .applies = sweep_applies,
+     .proof = Proof::kToldFrame,
+     .sites = Sites::kEvery,
+     .debugs = true},
     {.trigger = Trigger::kStress, .applies = stress_applies, .proof = Proof::kToldFrameOrTrap},
 });
 static_assert(kTriggerSpecs.size() == kNames<Trigger>.size());

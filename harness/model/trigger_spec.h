@@ -43,6 +43,8 @@ struct TriggerSpec {
   Sites sites = Sites::kNone;
   // At the tiered tier it leaves the program alone, so the VM is started without the agent.
   bool leaves_program_alone = false;
+  // Its VM has the capabilities of a debugger, which change what is compiled.
+  bool debugs = false;
 };
 
 // In the order in which they are run.

@@ -49,6 +49,23 @@ jvmtiEnv* new_environment(jvmtiCapabilities wanted) {
   return environment;
 }
 
+jvmtiCapabilities debugger_capabilities(bool only_for_monitors) {
+  jvmtiCapabilities wanted{};
+  wanted.can_suspend = 1;
+  wanted.can_get_owned_monitor_info = 1;
+  wanted.can_get_owned_monitor_stack_depth_info = 1;
+  if (only_for_monitors) return wanted;
+  wanted.can_access_local_variables = 1;
+  wanted.can_pop_frame = 1;
+  wanted.can_force_early_return = 1;
+  wanted.can_generate_single_step_events = 1;
+  wanted.can_generate_breakpoint_events = 1;
+  wanted.can_redefine_classes = 1;
+  wanted.can_retransform_classes = 1;
+  wanted.can_tag_objects = 1;
+  return wanted;
+}
+
 jvmtiCapabilities capabilities_of(jvmtiEnv* environment) {
   jvmtiCapabilities held{};
   check(environment->GetCapabilities(&held), "GetCapabilities");

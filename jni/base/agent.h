@@ -10,7 +10,7 @@ namespace deoptcheck::shim {
 
 // Makes the agent's own environment, with those of the capabilities that the VM offers.
 jvmtiEnv* open_agent(JavaVM* vm, jvmtiCapabilities wanted);
-void take_offered(jvmtiEnv* environment, jvmtiCapabilities wanted);
+JNIEXPORT void take_offered(jvmtiEnv* environment, jvmtiCapabilities wanted);
 // That environment, or null if the VM was started without the agent.
 JNIEXPORT jvmtiEnv* jvmti();
 
@@ -25,6 +25,11 @@ void join_gate();
 // A further environment, with its own events, tags and thread storage. It has those of the wanted
 // capabilities that the VM offers, and sees virtual threads where there are any.
 jvmtiEnv* new_environment(jvmtiCapabilities wanted);
+// The system property that has the agent prepare for a debugger, as "all" or as "monitors".
+constexpr const char* kDebuggerProperty = "deoptcheck.debugger";
+// All that such a debugger needs.
+JNIEXPORT jvmtiCapabilities debugger_capabilities(bool only_for_monitors);
+
 jvmtiCapabilities capabilities_of(jvmtiEnv* environment);
 
 void set_event(jvmtiEnv* environment, jvmtiEvent event, bool enabled);

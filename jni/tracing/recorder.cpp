@@ -38,6 +38,7 @@ struct Session {
   std::atomic<bool> full{false};
   std::atomic<bool> wants_records{false};
   std::atomic<bool> drops_results{false};
+  std::atomic<JNIEnv*> muted{nullptr};
   std::atomic<uintptr_t> serial{0};
   TraceRequest request;
   RecordTargets targets;
@@ -166,7 +167,7 @@ void record(JNIEnv* env, uintptr_t serial, uint16_t thread, jmethodID id, TraceA
 }
 
 void record_event(JNIEnv* env, jmethodID method, TraceAction action) {
-  if (!session.wants_records) return;
+  if (!session.wants_records || env == session.muted.load(std::memory_order_relaxed)) return;
   const uintptr_t serial = session.serial;
   record(env, serial, thread_id_in(env, nullptr, serial), method, action, [env](ThreadLog& log) {
     const int64_t now =
@@ -269,6 +270,8 @@ void record_sampled(JNIEnv* env, uint16_t thread, jmethodID method, TraceAction 
 }
 
 void retire_thread(uint16_t thread) { retire(thread, session.serial); }
+
+void mute_thread(JNIEnv* env) { session.muted = env; }
 
 void JNICALL on_method_entry(jvmtiEnv* /*environment*/, JNIEnv* env, jthread /*thread*/,
                              jmethodID method) {

@@ -71,6 +71,9 @@ JNIEXPORT void set_tracing_observer(TracingObserver* observer);
 // For use in after_start().
 JNIEXPORT void renew_events();
 
+// Leaves the calls of that thread out of the trace, until it is called with null.
+JNIEXPORT void mute_thread(JNIEnv* env);
+
 // The current thread's id in the running trace.
 JNIEXPORT uint16_t trace_thread_id(JNIEnv* env);
 

@@ -11,7 +11,7 @@ namespace deoptcheck {
 
 // kTiered leaves the choice of tier to the VM.
 enum class Tier { kInterpreter, kBaseline, kOptimized, kOsr, kAot, kTiered };
-enum class Trigger { kAround, kInside, kSweep, kAsync, kTrap, kSpeculate, kStress };
+enum class Trigger { kAround, kInside, kSweep, kAsync, kTrap, kSpeculate, kDebugger, kStress };
 // How `speculate` brought a trap about.
 enum class Forcing { kProfile, kBranch, kArguments };
 enum class Verdict { kPass, kFail, kCrash, kTimeout, kUnproven, kSkipped, kError };
@@ -24,9 +24,8 @@ inline constexpr auto kNames<Tier> = std::to_array<std::string_view>({"interpret
                                                                       "optimized", "osr", "aot",
                                                                       "tiered"});
 template <>
-inline constexpr auto kNames<Trigger> = std::to_array<std::string_view>({"around", "inside",
-                                                                         "sweep", "async", "trap",
-                                                                         "speculate", "stress"});
+inline constexpr auto kNames<Trigger> = std::to_array<std::string_view>(
+    {"around", "inside", "sweep", "async", "trap", "speculate", "debugger", "stress"});
 template <>
 inline constexpr auto kNames<Forcing> = std::to_array<std::string_view>({"profile", "branch",
                                                                          "arguments"});

@@ -33,6 +33,7 @@ enum class Reason {
   kTooFewProven,
   // The VM did wrong.
   kWrongOutcome,
+  kWrongFrame,
   kWrongMode,
   kBadTrace,
   kNoRecovery,
@@ -81,6 +82,7 @@ inline constexpr auto kNames<Reason> = std::to_array<std::string_view>({"require
                                                                         "no-mechanism",
                                                                         "too-few-proven",
                                                                         "wrong-outcome",
+                                                                        "wrong-frame",
                                                                         "wrong-mode",
                                                                         "bad-trace",
                                                                         "no-recovery",

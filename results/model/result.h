@@ -125,6 +125,7 @@ struct Diagnosis {
   std::string symptom;   // without what differs from one program or process to the next
   std::string cured_by;  // a VM option with which the run passes
   bool at_safepoint = false;
+  std::string wrong_value = {};  // a sentence on the first that differs in a frame
 
   bool operator==(const Diagnosis&) const = default;
 };

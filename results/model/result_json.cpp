@@ -153,7 +153,7 @@ RunResult result_from_json(const Json& json) {
   result.left_out = json.value("leftOut", std::vector<std::string>());
   result.one_pass = json.value("onePass", false);
   result.diagnosis = {json.value("symptom", ""), json.value("curedBy", ""),
-                      json.value("atSafepoint", false)};
+                      json.value("atSafepoint", false), json.value("wrongValue", "")};
   result.message = json.value("message", "");
   result.place = json.value("place", "");
   if (json.contains("repeatedAlone")) result.repeated_alone = json["repeatedAlone"].get<bool>();
@@ -204,6 +204,7 @@ std::string to_json_text(const RunResult& result) {
   if (!result.diagnosis.symptom.empty()) json["symptom"] = result.diagnosis.symptom;
   if (!result.diagnosis.cured_by.empty()) json["curedBy"] = result.diagnosis.cured_by;
   if (result.diagnosis.at_safepoint) json["atSafepoint"] = true;
+  if (!result.diagnosis.wrong_value.empty()) json["wrongValue"] = result.diagnosis.wrong_value;
   if (result.repeated_alone) json["repeatedAlone"] = *result.repeated_alone;
   if (!result.artifacts.empty()) json["artifacts"] = result.artifacts;
   if (const auto& known = result.known_failure) {

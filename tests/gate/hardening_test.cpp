@@ -154,7 +154,9 @@ TEST_F(Hardening, TheShimAndWorkerPassTheVmsJniChecks) {
   for (size_t i = 0; i + 1 < lines.size(); ++i) {
     // The JDK's own natives make too many local references, and event callbacks inherit the count.
     const std::string_view top = trim(lines[i + 1]);
-    const bool is_ours = !top.starts_with("at ") || top.starts_with("at deoptcheck.") ||
+    const bool is_white_box = top.starts_with("at deoptcheck.Java.");
+    const bool is_ours = !top.starts_with("at ") ||
+                         (top.starts_with("at deoptcheck.") && !is_white_box) ||
                          top.starts_with("at dalvik.");
     if (!is_ours && lines[i].starts_with("WARNING: JNI local refs")) continue;
     ASSERT_THAT(std::string(lines[i]), Not(HasSubstr("WARNING"))) << lines[i + 1];

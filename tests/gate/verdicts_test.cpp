@@ -232,7 +232,7 @@ TEST_F(Verdicts, ListShowsThePlanAndDoctorWhatAVmCanDo) {
   const CommandOutput plan =
       run_deoptcheck({"list", sandbox / "cases", "--tier", "osr"}, environment);
   EXPECT_THAT(plan.text, HasSubstr("sum  sum(10)  osr, inside  hotspot-"));
-  EXPECT_EQ(std::ranges::count(plan.text, '\n'), 4);
+  EXPECT_EQ(std::ranges::count(plan.text, '\n'), 5);
   const CommandOutput doctor = run_deoptcheck({"doctor", "--vm", default_jdk()}, environment);
   EXPECT_TRUE(doctor.status.ok());
   EXPECT_THAT(doctor.text, HasSubstr("optimized    deoptimizes, with proof"));

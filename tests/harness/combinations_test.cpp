@@ -16,12 +16,13 @@ std::string plan_of(const PreparedCheck& check, const Capabilities& vm = {}) {
 
 TEST(Plan, HoldsOnlyTheCombinationsThatApply) {
   PreparedCheck check;
-  EXPECT_EQ(plan_of(check), "int:around bas:around bas:sweep opt:around opt:sweep opt:speculate ");
+  EXPECT_EQ(plan_of(check),
+            "int:around bas:around bas:sweep bas:debugger opt:around opt:sweep opt:speculate "
+            "opt:debugger ");
   check.entry.has_loop = true;
   check.warmups.emplace_back();
-  EXPECT_THAT(
-      plan_of(check),
-      HasSubstr("opt:trap opt:speculate opt:async osr:sweep osr:trap osr:speculate osr:async"));
+  EXPECT_THAT(plan_of(check), HasSubstr("opt:trap opt:speculate opt:async opt:debugger osr:sweep "
+                                        "osr:trap osr:speculate osr:async osr:debugger"));
   check.entry.starts_tracing = true;
   EXPECT_EQ(plan_of(check), "int:inside bas:inside opt:inside ");
 }

@@ -67,6 +67,21 @@ TEST(ArtKnownFailures, AndBindsTighterThanOr) {
   }
 }
 
+TEST(ArtKnownFailures, AListingUnderTracingSparesATestThatTracesByItself) {
+  const Sandbox sandbox;
+  sandbox.write("knownfailures.json", R"([{"tests": ["own", "plain"], "variant": "trace"}])");
+  const auto why_not_run = [&](const std::string& name, const std::string& body) {
+    sandbox.write(name + "/src/Main.java", "class Main { void run() { " + body + " } }");
+    sandbox.write(name + "/expected.txt", "");
+    Case read;
+    read.path = sandbox / name;
+    read_art_test(read, true);
+    return read.unsupported;
+  };
+  EXPECT_THAT(why_not_run("plain", ""), HasSubstr("lists it"));
+  EXPECT_EQ(why_not_run("own", "VMDebug.startMethodTracing();"), "");
+}
+
 TEST(ArtKnownFailures, PatternsMatchFromTheStartAndBadEntriesAreErrors) {
   const Sandbox sandbox;
   const auto listing = [&](const char* entry, const char* test) {

@@ -22,6 +22,10 @@ Job job_for(const Case& source, int vm_release, const fs::path& dexer) {
           .class_folders = source.class_folders,
           .dexer = dexer,
           .api_level = source.api_level};
+  job.javac_options = {"-g"};
+  for (const std::string& option : source.vm_options) {
+    if (option.starts_with("--add-modules=") && dexer.empty()) job.javac_options.push_back(option);
+  }
   // Only jars depend on it, so other cases are built once for all VMs newer than the compiler.
   if (!source.class_path.empty() && dexer.empty()) job.vm_release = vm_release;
   std::set<std::string> methods;

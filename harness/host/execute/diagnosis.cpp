@@ -21,10 +21,11 @@ void Diagnostician::diagnose(const Run& run, const Dossier& failed, RunResult& r
   const auto* observed = std::get_if<Observation>(&attempt->reply);
   const SeenOutcome* wrong =
       result.reason() == Reason::kWrongOutcome ? judged_outcome(failed) : nullptr;
-  const std::optional<Position> position =
-      wrong != nullptr || observed == nullptr ? judged_position(failed) : std::nullopt;
+  const std::optional<Position> position = judged_position(failed);
   if (!position || position->phase <= Phase::kWarmUp) return;
 
+  if (attempt->approach.calling == Calling::kRepeated && wrong != nullptr && !wrong->deopts.empty())
+    name_value(run, failed.charge, wrong->deopts.front(), result);
   const Tier tier = run.combination.tier;
   if (spec_of(run.combination.trigger).depends_on_timing && position->phase != Phase::kCompiled) {
     // A green run under another option would mean nothing.
@@ -35,8 +36,12 @@ void Diagnostician::diagnose(const Run& run, const Dossier& failed, RunResult& r
         "bytecode there";
   } else if (tier != Tier::kInterpreter && tier != Tier::kBaseline &&
              result.repeated_alone.value_or(true)) {
-    const bool is_about_locks = wrong == nullptr || wrong->outcome[Channel::kException] ==
-                                                        "java.lang.IllegalMonitorStateException";
+    const bool is_about_locks =
+        observed == nullptr ||
+        (observed->wrong_value &&
+         observed->wrong_value->name.find("monitor") != std::string::npos) ||
+        (wrong != nullptr &&
+         wrong->outcome[Channel::kException] == "java.lang.IllegalMonitorStateException");
     if (!is_worth_searching(run)) return;
     search_cure(
         {run.vm->install.family(),
@@ -45,6 +50,42 @@ void Diagnostician::diagnose(const Run& run, const Dossier& failed, RunResult& r
            return run_again(run, failed.charge, {.more_options = options}).verdict();
          }},
         result);
+  }
+}
+
+// An added branch changes the code less than a hook does, so it is tried first. The wrong value may
+// lie in a frame that waited for the one that was named, so at last all sites are tried.
+void Diagnostician::name_value(const Run& run, const Charge& charge, const Deopt& deopt,
+                               RunResult& result) {
+  if (!result.diagnosis.wrong_value.empty() || !run.vm->identity.can.shows_frames ||
+      !result.other_call.empty() || !is_worth_searching(run)) {
+    return;
+  }
+  const Scope near{deopt.method, deopt.bci};
+  for (const auto& way : {std::pair{Trigger::kSpeculate, near},
+                          {Trigger::kSweep, near},
+                          {Trigger::kSweep, Scope()}}) {
+    const Trigger trigger = way.first;
+    Run other = run;
+    other.combination.trigger = trigger;
+    const Prospect prospect{run.combination.tier,
+                            run.check->entry,
+                            false,
+                            run.check->tuning.sample_interval_micros > 0,
+                            true,
+                            false};
+    if (!spec_of(trigger).applies(prospect)) continue;
+    Charge changed = charge;
+    changed.name.trigger = trigger;
+    changed.has_two_debuggers = false;
+    const RunResult found =
+        run_again(other, std::move(changed),
+                  {.more_options = std::vector<std::string>(),
+                   .amend = [&](Approach& approach) { approach.focus = way.second; }});
+    if (found.diagnosis.wrong_value.empty()) continue;
+    result.diagnosis.wrong_value = found.diagnosis.wrong_value;
+    result.message += '\n' + found.diagnosis.wrong_value;
+    return;
   }
 }
 

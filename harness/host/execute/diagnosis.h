@@ -20,6 +20,7 @@ class Diagnostician {
   void keep_logs(const Run& run, const Dossier& failed, RunResult& result);
 
  private:
+  void name_value(const Run& run, const Charge& charge, const Deopt& deopt, RunResult& result);
   RunResult run_again(const Run& run, Charge charge, const Inquiry::Terms& terms);
   bool is_worth_searching(const Run& run);
 

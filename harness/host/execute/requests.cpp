@@ -157,6 +157,9 @@ Charge charge_for(const Run& run, const Settings& settings) {
           .may_miss_here = prepared.toggling_checks > 1,
           .has_smali = !prepared.source.smali_files.empty(),
           .needs_tracing = needs_tracing(run.check->entry),
+          .has_two_debuggers = spec_of(run.combination.trigger).debugs &&
+                               run.vm->identity.can.has_two_debuggers &&
+                               run.combination.tier != Tier::kBaseline,
           .leaves_room_for_chance = manifest.uses_threads || manifest.uses_hashes,
           .watches_object_death = manifest.watches_object_death,
           .timeout_seconds = settings.timeout_seconds,
@@ -184,7 +187,8 @@ Request request_for(const Run& run, const Approach& approach, const Settings& se
       .sweep_group = settings.sweep_group,
       .firings = settings.firings,
       .unsteady_methods = approach.unsteady_methods,
-      .owes_mechanism = mechanism_of(run) != Mechanism()};
+      .owes_mechanism = mechanism_of(run) != Mechanism(),
+      .focus = approach.focus};
   if (approach.calling == Calling::kOnePass &&
       spec_of(experiment.trigger).sites == TriggerSpec::Sites::kTrapPlaces) {
     experiment.stress = orders_for(run, settings);
@@ -221,6 +225,11 @@ Launch launch_for(const Run& run, const Approach& approach, const Session& sessi
   const bool is_left_alone =
       approach.calling == Calling::kAsItIs && spec_of(run.combination.trigger).leaves_program_alone;
   if (approach.calling != Calling::kRepeated) add_program(run, !is_left_alone, launch);
+  if (spec_of(run.combination.trigger).debugs) {
+    launch.debugging = approach.asks_only_for_monitors ? Debugging::kMonitors : Debugging::kAll;
+    launch.sets_locals =
+        run.combination.tier != Tier::kOsr || run.vm->identity.can.enters_loops_after_setting_local;
+  }
   launch.working_directory = approach.working_directory;
   launch.gdb_script = session.gdb_script_for(*run.vm);
   if (approach.ignores_gc_calls) launch.options.emplace_back(kNoExplicitGc);

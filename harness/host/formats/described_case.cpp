@@ -34,7 +34,7 @@ TraceExpectation read_trace(const JsonNode& json) {
 }
 
 Proves read_proves(const JsonNode& json) {
-  json.allow_keys({"removed", "traps", "tier", "minVersion"});
+  json.allow_keys({"removed", "traps", "fullHeap", "tier", "minVersion"});
   Proves proves;
   Mechanism& mechanism = proves.mechanism;
   const auto word_in = [](const JsonNode& node) { return lowercase(trim(node.string())); };
@@ -54,7 +54,12 @@ Proves read_proves(const JsonNode& json) {
       }
     }
   }
-  if (mechanism == Mechanism()) json.fail(R"(this requires nothing: give "removed" or "traps")");
+  if (const JsonNode* is_full = json.find("fullHeap")) {
+    if (is_full->kind() != JsonNode::Kind::kBoolean) is_full->fail_expecting("true or false");
+    mechanism.full_heap = is_full->text() == "true";
+  }
+  if (mechanism == Mechanism())
+    json.fail(R"(this requires nothing: give "removed", "traps" or "fullHeap")");
   if (const JsonNode* tier = json.find("tier")) {
     const std::optional<Tier> named = kind_named<Tier>(tier->string());
     if (named != Tier::kOptimized && named != Tier::kOsr) tier->fail_expecting("optimized or osr");

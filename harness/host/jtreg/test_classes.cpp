@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "harness/host/formats/folders.h"
 #include "harness/host/formats/jtreg/main_words.h"
 #include "support/process.h"
@@ -102,8 +104,8 @@ class TestBuild {
       by_module[module].insert(by_module[module].end(), sources.begin(), sources.end());
     }
     // The test's own classes may use the patches.
-    for (auto part = by_module.rbegin(); part != by_module.rend(); ++part)
-      translate(part->first, part->second);
+    std::for_each(by_module.rbegin(), by_module.rend(),
+                  [&](const auto& part) { translate(part.first, part.second); });
   }
 
   void compile(const Action& step) {

@@ -97,11 +97,11 @@ VmProperties::VmProperties(CaseBuilder& builder, const VmConfig& vm, const fs::p
 
 // The last of several counts, and the suite's own word comes before them all.
 void VmProperties::add_options(const std::vector<std::string>& options) {
-  for (auto option = options.rbegin(); option != options.rend(); ++option) {
-    if (*option == "-Xint" || *option == "-Xcomp" || *option == "-Xmixed")
-      values_.emplace("vm.compMode", option->substr(1));
-    if (!option->starts_with("-XX:") || option->size() < 6) continue;
-    const std::string flag = option->substr(4);
+  for (const std::string& option : std::vector(options.rbegin(), options.rend())) {
+    if (option == "-Xint" || option == "-Xcomp" || option == "-Xmixed")
+      values_.emplace("vm.compMode", option.substr(1));
+    if (!option.starts_with("-XX:") || option.size() < 6) continue;
+    const std::string flag = option.substr(4);
     if (flag.starts_with("+Use") && flag.ends_with("GC"))
       values_.emplace("vm.gc", flag.substr(4, flag.size() - 6));
     if (flag.starts_with('+') || flag.starts_with('-')) {

@@ -29,7 +29,8 @@ Mechanism owed_mechanism(const PreparedCheck& check, const Combination& combinat
   const bool owes_removals = combination.trigger == (is_marked ? Trigger::kInside : of_traps);
   return {owes_removals && proves->mechanism.removed_allocation,
           owes_removals && proves->mechanism.removed_lock,
-          owes_traps ? proves->mechanism.traps : std::vector<std::string>()};
+          owes_traps ? proves->mechanism.traps : std::vector<std::string>(),
+          owes_removals && proves->mechanism.full_heap};
 }
 
 std::vector<Combination> combinations_for(const PreparedCheck& check, bool is_program,

@@ -44,6 +44,7 @@ void require_runs_for_mechanism(const PreparedCase& prepared, const PreparedChec
     const Mechanism part = owed_mechanism(check, combination);
     owed.removed_allocation |= part.removed_allocation;
     owed.removed_lock |= part.removed_lock;
+    owed.full_heap |= part.full_heap;
     if (owed.traps.empty()) owed.traps = part.traps;
   }
   if (owed == check.tuning.proves->mechanism) return;

@@ -50,8 +50,9 @@ class Narrower {
     if (runs_left_ == 0) return false;
     --runs_left_;
     std::optional<Performance> failure = retry_(orders);
-    if (failure) best_ = {orders, *std::move(failure)};
-    return failure.has_value();
+    if (!failure) return false;
+    best_ = {orders, *std::move(failure)};
+    return true;
   }
 
   bool try_way(Trigger way) {

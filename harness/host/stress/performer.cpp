@@ -104,7 +104,7 @@ std::optional<Performance> Performer::perform(StressOrders orders, double limit_
     performance.ending = fmt::format("took more than {:.0f} s", limit_seconds);
   } else if (end == ReadEnd::kDone) {
     performance.end = Performance::End::kHung;
-    performance.ending = "hung: one of its VMs let no thread run";
+    performance.ending = "hung: one of its VMs let no thread run, or a thread could not unlock";
   } else if (status.is_from_outside()) {
     performance.end = Performance::End::kKilled;
     performance.ending = status.describe() + " from outside, perhaps for want of memory";

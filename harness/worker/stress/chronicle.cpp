@@ -7,7 +7,7 @@ namespace deoptcheck {
 
 StressedMethod* Chronicle::add_code(const std::string& method, Tier tier) {
   StressedMethod* found = table_.find(method);
-  if (found == nullptr) return nullptr;
+  if (found == nullptr || !found->is_chosen) return nullptr;
   if (!std::exchange(found->has_code, true)) news_.compiled.push_back(method);
   found->has_optimized_code |= tier != Tier::kBaseline;
   found->misses = 0;
@@ -16,12 +16,15 @@ StressedMethod* Chronicle::add_code(const std::string& method, Tier tier) {
 
 bool Chronicle::add_deopt(const DeoptRecord& record, std::string_view evidence) {
   Deopt deopt;
+  bool holds_chosen = false;
   for (const Scope& scope : record.scopes) {
-    StressedMethod* method = add_code(scope.method, record.tier);
+    if (StressedMethod* chosen = add_code(scope.method, record.tier)) {
+      holds_chosen = true;
+      if (!std::exchange(chosen->is_proven, true)) news_.proven.push_back(scope.method);
+      chosen->is_proven_optimized |= record.tier != Tier::kBaseline;
+    }
+    const StressedMethod* method = deopt.method.empty() ? table_.find(scope.method) : nullptr;
     if (method == nullptr) continue;
-    if (!std::exchange(method->is_proven, true)) news_.proven.push_back(scope.method);
-    method->is_proven_optimized |= record.tier != Tier::kBaseline;
-    if (!deopt.method.empty()) continue;
     const Scope place = method->hooks.place_of(scope.bci);
     deopt.method = place.method;
     deopt.bci = place.bci;
@@ -29,7 +32,7 @@ bool Chronicle::add_deopt(const DeoptRecord& record, std::string_view evidence) 
     deopt.source_file = method->source_file;
     if (&scope != &record.scopes.back()) deopt.inlined_into = record.scopes.back().method;
   }
-  if (deopt.method.empty()) return false;
+  if (!holds_chosen) return false;
   deopt.from = record.tier;
   deopt.evidence = evidence;
   deopt.reason = record.trap_reason;
@@ -42,6 +45,7 @@ bool Chronicle::add_deopt(const DeoptRecord& record, std::string_view evidence) 
   }
   deopt.compile_id = record.compile_id;
   news_.deopts.push_back(std::move(deopt));
+  has_proof_ = true;
   return true;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 
 #include "harness/model/deopt_record.h"
@@ -13,11 +14,13 @@ class Chronicle {
   Chronicle(HookTable& table, std::function<void(const StressNews&)> tell)
       : table_(table), tell_(std::move(tell)) {}
 
-  // Gives the method, or null if it is not stressed.
+  // Gives the method, or null if it is not chosen.
   StressedMethod* add_code(const std::string& method, Tier tier);
-  // False if the frame held no stressed method.
+  // False if the frame held no chosen method.
   bool add_deopt(const DeoptRecord& record, std::string_view evidence);
 
+  // Any thread may ask.
+  bool has_proof() const { return has_proof_; }
   StressNews& news() { return news_; }
   void tell();
 
@@ -25,6 +28,7 @@ class Chronicle {
   HookTable& table_;
   std::function<void(const StressNews&)> tell_;
   StressNews news_;
+  std::atomic<bool> has_proof_ = false;
 };
 
 }  // namespace deoptcheck

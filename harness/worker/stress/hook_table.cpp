@@ -2,12 +2,13 @@
 
 namespace deoptcheck {
 
-void HookTable::add(HookedClass& type) {
+void HookTable::add(HookedClass& type, bool is_chosen) {
+  if (is_chosen) has_chosen_class_ = true;
   const std::lock_guard lock(mutex_);
   for (HookedMethod& hooks : type.methods) {
     StressedMethod*& named = by_name_[hooks.name];
     if (named != nullptr && named->hooks.first_hook == hooks.first_hook) continue;
-    named = &methods_.emplace_back(StressedMethod{std::move(hooks), type.source_file});
+    named = &methods_.emplace_back(StressedMethod{std::move(hooks), type.source_file, is_chosen});
     if (!named->hooks.hook_bcis.empty()) by_first_hook_[named->hooks.first_hook] = named;
   }
 }
@@ -24,11 +25,6 @@ StressedMethod* HookTable::holder_of(int hook) {
   if (after == by_first_hook_.begin()) return nullptr;
   StressedMethod* method = (--after)->second;
   return hook - after->first < std::ssize(method->hooks.hook_bcis) ? method : nullptr;
-}
-
-bool HookTable::is_empty() {
-  const std::lock_guard lock(mutex_);
-  return methods_.empty();
 }
 
 }  // namespace deoptcheck

@@ -2,6 +2,7 @@
 
 #include <jni.h>
 
+#include <atomic>
 #include <deque>
 #include <mutex>
 #include <unordered_map>
@@ -14,6 +15,7 @@ namespace deoptcheck {
 struct StressedMethod {
   HookedMethod hooks;
   std::string source_file;
+  bool is_chosen = true;   // otherwise it counts only as a part of chosen code
   jmethodID id = nullptr;  // once it has polled
   bool has_code = false;   // its own, or inlined
   bool has_optimized_code = false;
@@ -30,15 +32,16 @@ struct StressedMethod {
 class HookTable {
  public:
   // A class that several loaders define is there once.
-  void add(HookedClass& type);
+  void add(HookedClass& type, bool is_chosen);
 
   // Each gives null if there is none.
   StressedMethod* find(const std::string& name);
   StressedMethod* holder_of(int hook);
-  bool is_empty();
+  bool has_chosen_class() const { return has_chosen_class_; }
 
  private:
   std::mutex mutex_;
+  std::atomic<bool> has_chosen_class_ = false;
   std::deque<StressedMethod> methods_;
   std::unordered_map<std::string, StressedMethod*> by_name_;
   std::map<int, StressedMethod*> by_first_hook_;

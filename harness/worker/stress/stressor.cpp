@@ -14,6 +14,9 @@ constexpr double kGrowthOfAsyncPauses = 1.04;
 // For so much work, the program waits for each compilation, so that a short one meets its code and
 // a seed repeats. That would make a long one several times as slow.
 constexpr double kSecondsInStep = 1.5;
+constexpr double kWaitForFirstProofSeconds = 50e-3;
+// The harness's own thread may just have planted the branch that is taken.
+constexpr double kWaitForPlanterSeconds = 2e-3;
 constexpr int32_t kGapWhileBusy = 8;
 constexpr int64_t kLongestPollGap = int64_t{1} << 30;
 constexpr int kMostMissesOfAMethod = 6;
@@ -35,6 +38,7 @@ Stressor::Stressor(Vm& vm, StressOrders orders, Ties ties, bool watches_compiler
     : vm_(vm),
       orders_(std::move(orders)),
       beat_(std::move(ties.beat)),
+      tell_of_hang_(std::move(ties.tell_of_hang)),
       chronicle_(table_, std::move(ties.tell)),
       hooks_(vm, orders_),
       toggles_(vm, chronicle_),
@@ -75,6 +79,16 @@ bool Stressor::if_free(Work work) {
   return true;
 }
 
+// Only the harness's own thread is waited for, and not for long, since it may need a lock of this
+// one's.
+template <typename Work>
+void Stressor::within(double seconds, Work work) {
+  if (if_free(work) || seconds == 0) return;
+  for (const Stopwatch waited; is_ticking_ && waited.seconds() < seconds;)
+    std::this_thread::yield();
+  if_free(work);
+}
+
 void Stressor::compile_ahead(jmethodID main) {
   const auto compile = [&] {
     const profile::TraceMethod& named = tracer().trace_method(current_env(), main);
@@ -110,7 +124,8 @@ void Stressor::end() {
 
 void Stressor::on_due(int hook) {
   hooks_.make_due(hook, kGapWhileBusy);
-  if_free([&] {
+  // The shortest programs come to only one poll in compiled code.
+  within(chronicle_.has_proof() ? 0 : kWaitForFirstProofSeconds, [&] {
     StressedMethod* method = table_.holder_of(hook);
     if (method == nullptr) return;
     Poll& poll = polls_[hook];
@@ -134,16 +149,15 @@ void Stressor::on_burnt(int hook) {
     chronicle_.tell();
     planter_.follow_up(hook);
   };
-  // The harness's own thread is soon done, and may just have planted this branch.
-  constexpr double kLongestWaitSeconds = 2e-3;
-  for (const Stopwatch waited; !if_free(follow_up) && waited.seconds() < kLongestWaitSeconds;)
-    std::this_thread::yield();
+  within(kWaitForPlanterSeconds, follow_up);
 }
 
 void Stressor::on_tick() {
   beat_();
-  if (table_.is_empty()) return;
+  if (!table_.has_chosen_class()) return;
+  is_ticking_ = true;
   try {
+    if (tell_of_hang_ && stuck_.has_found_one()) std::exchange(tell_of_hang_, nullptr)();
     if_free([&] {
       if (is_in_step_ && work_.seconds() > kSecondsInStep) {
         is_in_step_ = false;
@@ -159,6 +173,7 @@ void Stressor::on_tick() {
     // The heap is full for now, or the VM is ending.
     current_env()->ExceptionClear();
   }
+  is_ticking_ = false;
 }
 
 void Stressor::take_news() {

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "harness/worker/stress/class_hooking.h"
+#include "harness/worker/stress/stuck_threads.h"
 #include "harness/worker/stress/toggles.h"
 #include "harness/worker/stress/trap_planter.h"
 #include "harness/worker/trial/side_thread.h"
@@ -18,6 +19,7 @@ class Stressor {
     ClassHooking hooking;
     std::function<void(const StressNews&)> tell;
     std::function<void()> beat = [] {};  // on its own thread, for as long as the VM lets that run
+    std::function<void()> tell_of_hang = {};
   };
 
   // Before the program's first class is loaded.
@@ -41,6 +43,8 @@ class Stressor {
 
   template <typename Work>
   bool if_free(Work work);
+  template <typename Work>
+  void within(double seconds, Work work);
   void on_due(int hook);
   void on_burnt(int hook);
   void on_tick();
@@ -53,6 +57,8 @@ class Stressor {
   Vm& vm_;
   const StressOrders orders_;
   std::function<void()> beat_;
+  std::function<void()> tell_of_hang_;
+  StuckThreads stuck_;
   HookTable table_;
   Chronicle chronicle_;
   StressHooks hooks_;
@@ -65,6 +71,7 @@ class Stressor {
   Random random_;
   // Held by the one thread that is in the harness. The others go on, since it may wait for them.
   std::atomic_flag is_busy_;
+  std::atomic<bool> is_ticking_ = false;
   std::unordered_map<int, Poll> polls_;
   Stopwatch clock_;
   Stopwatch work_ = Stopwatch::of_cpu();

@@ -41,10 +41,15 @@ TrapPlanter::Root& TrapPlanter::root_for(StressedMethod& method, int loop_bci) {
 // The log names each call that the compiler came to, and a hook is a call.
 void TrapPlanter::note_code(const std::shared_ptr<const CompileReport>& report) {
   StressedMethod* method = table_.find(report->method);
-  if (method == nullptr || (orders_.tier == Tier::kOsr && report->loop_bci < 0)) return;
+  if (method == nullptr || !method->is_chosen ||
+      (orders_.tier == Tier::kOsr && report->loop_bci < 0))
+    return;
   Root& root = root_for(*method, report->loop_bci);
   root.live = -1;
   root.hooks.clear();
+  root.unlocked.clear();
+  for (const std::vector<Scope>& lock : report->locks)
+    root.unlocked.insert(table_.find(lock.front().method));
   for (const Scope& scope : report->branches_and_calls) {
     const StressedMethod* holder = table_.find(scope.method);
     const int hook = holder != nullptr ? holder->hooks.hook_at(scope.bci) : -1;
@@ -121,9 +126,19 @@ bool TrapPlanter::is_free(const Root& root) const {
   return root.live < 0 || root.age.seconds() > kPatienceSeconds * root.traps * root.traps;
 }
 
+// Removed locks are so rare that each place under one is tried, whatever the time.
+bool TrapPlanter::is_owed(const Root& root, int hook) const {
+  const auto tries = tries_.find(hook);
+  return (tries == tries_.end() || tries->second < kTriesOfAHook) &&
+         root.unlocked.contains(table_.holder_of(hook));
+}
+
 bool TrapPlanter::can_afford(const Root& root) const {
   if (root.traps >= kMostTrapsOfARoot) return false;
   if (orders_.budget > 0) return traps_ < orders_.budget;
+  if (!root.unlocked.empty() &&
+      std::ranges::any_of(root.hooks, [&](int hook) { return is_owed(root, hook); }))
+    return true;
   const double allowed = kFreeSeconds + kShareOfOwnTime * (clock_.seconds() - spent_seconds_);
   return spent_seconds_ * (1 + root.traps / kTrapsOfHalfShare) < allowed;
 }
@@ -131,7 +146,8 @@ bool TrapPlanter::can_afford(const Root& root) const {
 // Among those that were tried least, one in a method with no proof in optimized code comes first.
 int TrapPlanter::choose_hook(const Root& root) {
   const auto rank_of = [&](int hook) {
-    return std::pair(tries_[hook], table_.holder_of(hook)->is_proven_optimized);
+    return std::tuple(!is_owed(root, hook), tries_[hook],
+                      table_.holder_of(hook)->is_proven_optimized);
   };
   std::vector<int> hooks = root.hooks;
   random_.shuffle(hooks);

@@ -37,7 +37,8 @@ class TrapPlanter {
   struct Root {
     StressedMethod* method;
     int loop_bci;
-    std::vector<int> hooks = {};  // those that the compiler came to
+    std::vector<int> hooks = {};                    // those that the compiler came to
+    std::set<const StressedMethod*> unlocked = {};  // the methods whose locks it removed
     int traps = 0;
     int live = -1;
     bool has_trapped = false;
@@ -46,6 +47,7 @@ class TrapPlanter {
 
   Root& root_for(StressedMethod& method, int loop_bci);
   bool is_free(const Root& root) const;
+  bool is_owed(const Root& root, int hook) const;
   bool can_afford(const Root& root) const;
   int choose_hook(const Root& root);
   bool plant(Root& root);

@@ -112,6 +112,18 @@ std::optional<OwnDeopt> CaseIndex::own_dex_deopt(const DeoptRecord& record, Vari
   return own;
 }
 
+std::vector<int> CaseIndex::sites_around(const Scope& place) const {
+  const MethodInfo* method = find(place.method);
+  std::vector<int> sites;
+  for (int i = 0; method != nullptr && i < std::ssize(method->bcis); ++i) {
+    if (!std::ranges::binary_search(method->unhooked, i)) sites.push_back(method->first_site + i);
+  }
+  std::ranges::sort(sites, {}, [&](int site) {
+    return std::pair(std::abs(method->bcis[site - method->first_site] - place.bci), site);
+  });
+  return sites;
+}
+
 std::string CaseIndex::describe_site(int site) const {
   if (site == kHereSite) return "Deopt.here()";
   if (site == kCallerSite) return "the caller";

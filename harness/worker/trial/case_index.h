@@ -58,6 +58,8 @@ class CaseIndex {
   std::optional<OwnDeopt> own_deopt(const DeoptRecord& record, Variant variant,
                                     int armed_site = kHereSite) const;
   std::string describe_site(int site) const;
+  // Those of its method, the nearest first.
+  std::vector<int> sites_around(const Scope& place) const;
 
  private:
   // The manifest does not know the offsets of dex code.

@@ -152,6 +152,7 @@ bool CompiledBody::compile(Member& member) {
   if (has_code && !trial_.index().is_caller(*member.info))
     trial_.observation().compiled_methods.insert(member.info->full_name());
   for (const auto& report : vm_.take_reports()) {
+    trial_.note_code(*report);
     if (report->method == member.info->full_name()) member.reports[report->loop_bci] = report;
   }
   return has_code;
@@ -193,6 +194,7 @@ std::shared_ptr<const CompileReport> CompiledBody::compile_alone(const Code& cod
   root.is_compiled = tier_ == Tier::kOsr ? vm_.compile_loop(root.method, code.loop_bci)
                                          : vm_.compile(root.method, tier_);
   const auto reports = vm_.take_reports();
+  for (const auto& report : reports) trial_.note_code(*report);
   return reports.empty() ? nullptr : reports.back();
 }
 
@@ -259,6 +261,10 @@ void CompiledBody::restore() {
 void CompiledBody::restore_after(const Testimony& testimony) {
   const bool went_well = !testimony.proven.empty() && testimony.before_start.empty();
   if (!went_well || !vm_.can().keeps_code_across_tracing) restore();
+}
+
+void CompiledBody::discard() {
+  for (const Member& member : members_) vm_.discard_code(member.method);
 }
 
 bool CompiledBody::is_compiled(const MethodInfo& method) const {

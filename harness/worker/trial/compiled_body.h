@@ -34,6 +34,8 @@ class CompiledBody {
   void restore();
   // The same, unless the last firing shows that nothing was.
   void restore_after(const Testimony& testimony);
+  // Until the next restore(), all of it is interpreted.
+  void discard();
   bool is_compiled(const MethodInfo& method) const;
 
   // As it was once it no longer trapped, callers first.

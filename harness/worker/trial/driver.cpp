@@ -8,14 +8,16 @@ constexpr jint kNoSite = -1;
 struct ArmedSite {
   jfieldID field = nullptr;
   std::atomic<int64_t> visits_left{0};
-  shim::TraceRequest trace;
-} armed;
+  std::function<void()> action;
+  std::function<void()> sequel;
+}& armed = *new ArmedSite;
 
 void JNICALL visit_armed_site(JNIEnv* env, jclass hooks) {
   if (--armed.visits_left != 0) return;
   env->SetStaticIntField(hooks, armed.field, kNoSite);
   try {
-    tracer().start_tracing(env, armed.trace);
+    armed.action();
+    if (armed.sequel) armed.sequel();
   } catch (const std::exception& error) {
     shim::throw_java(env, "java/lang/InternalError", error.what());
   }
@@ -65,6 +67,7 @@ Driver::Driver(Vm& vm, Launch launch, Progress& progress, Surroundings& surround
       armed_site_(hooks_.static_field("armedSite", "I")),
       visits_(hooks_.static_field("visits", "[I")),
       steps_left_(hooks_.static_field("stepsLeft", "I")),
+      reports_each_visit_(hooks_.static_field("reportsEachVisit", "Z")),
       trace_probe_(probes_.static_method("returning", "()I")) {
   if (!launch_.has_agent) return;
   control_ = compilable_method(current_env(), probes_.static_method("recovered", "()V")).value();
@@ -78,8 +81,14 @@ Driver::Driver(Vm& vm, Launch launch, Progress& progress, Surroundings& surround
 }
 
 void Driver::arm(int site, int64_t visit, const shim::TraceRequest& trace) {
+  arm(site, visit, [trace] { tracer().start_tracing(current_env(), trace); });
+}
+
+void Driver::set_sequel(std::function<void()> sequel) { armed.sequel = std::move(sequel); }
+
+void Driver::arm(int site, int64_t visit, std::function<void()> action) {
   last_armed_site_ = site;
-  armed.trace = trace;
+  armed.action = std::move(action);
   armed.visits_left = visit;
   current_env()->SetStaticIntField(hooks_.get(), armed_site_, site);
 }
@@ -115,8 +124,8 @@ void Driver::limit_steps(int32_t steps) {
   current_env()->SetStaticIntField(hooks_.get(), steps_left_, steps);
 }
 
-bool Driver::has_run_out_of_steps() const {
-  return current_env()->GetStaticIntField(hooks_.get(), steps_left_) == 1;
+int32_t Driver::steps_left() const {
+  return current_env()->GetStaticIntField(hooks_.get(), steps_left_);
 }
 
 void Driver::set_visit_listener(VisitListener listener) { visit_listener = std::move(listener); }
@@ -139,7 +148,7 @@ int32_t Driver::visits_past_due(int site) const {
 }
 
 void Driver::report_each_visit(bool reports) {
-  current_env()->SetStaticBooleanField(hooks_.get(), hooks_.static_field("reportsEachVisit", "Z"),
+  current_env()->SetStaticBooleanField(hooks_.get(), reports_each_visit_,
                                        reports ? JNI_TRUE : JNI_FALSE);
 }
 

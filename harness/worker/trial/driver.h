@@ -22,6 +22,10 @@ class Driver {
 
   // Starts tracing at that visit of the site, counted from 1, on whichever thread makes it.
   void arm(int site, int64_t visit, const shim::TraceRequest& trace);
+  // Does something else there. What it throws becomes an InternalError.
+  void arm(int site, int64_t visit, std::function<void()> action);
+  // What follows the action at each armed site, until it is null.
+  void set_sequel(std::function<void()> sequel);
   void disarm();
   // Starts it now, on a thread that stands at the site.
   void start_tracing_at(int site, const shim::TraceRequest& trace);
@@ -31,7 +35,9 @@ class Driver {
   std::vector<jint> end_census();
   // Until the census ends, each hook throws once there have been that many visits.
   void limit_steps(int32_t steps);
-  bool has_run_out_of_steps() const;
+  int32_t steps_left() const;
+  bool has_run_out_of_steps() const { return steps_left() == 1; }
+  jmethodID hook_method() const { return hook_.id; }
 
   // During a census, it hears of each visit that is due, on the thread that makes it.
   using VisitListener = std::function<void(int site, bool is_due)>;
@@ -71,6 +77,7 @@ class Driver {
   jfieldID armed_site_;
   jfieldID visits_;
   jfieldID steps_left_;
+  jfieldID reports_each_visit_;
   std::optional<Fuses> fuses_;
   jmethodID trace_probe_;
   VmMethod control_;

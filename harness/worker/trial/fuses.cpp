@@ -27,6 +27,11 @@ void Fuses::with_branch_at(int site, const std::function<void()>& compile) {
   compile();
 }
 
+// The hook's own code has other constants.
+void Fuses::reach_interpreter() {
+  vm_.discard_code(compilable_method(current_env(), fuses_.static_method("at", "(I)V")).value());
+}
+
 void Fuses::light(int32_t visit) const {
   current_env()->SetStaticIntField(fuses_.get(), left_, visit);
 }

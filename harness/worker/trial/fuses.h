@@ -11,6 +11,8 @@ class Fuses {
 
   // What is compiled meanwhile has the branch. The interpreter never has.
   void with_branch_at(int site, const std::function<void()>& compile);
+  // From now on, the interpreter has it too for that time.
+  void reach_interpreter();
   // The branch is taken at that visit of compiled code, counted from 1. With 0 it never is.
   void light(int32_t visit) const;
   // Since light(0).

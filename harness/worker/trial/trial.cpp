@@ -71,8 +71,7 @@ Observation Trial::finish() {
   observation_.collected_garbage = current_env()->IsSameObject(garbage_, nullptr) == JNI_TRUE;
   observation_.filled_heap = vm().has_filled_heap();
   observation_.salt = vm().salt();
-  if (!observation_.outcomes.empty() || observation_.divergence)
-    observation_.intrinsics = vm().take_intrinsics();
+  if (observation_.shows_difference()) observation_.intrinsics = vm().take_intrinsics();
   driver_.last_trace = witness_.take_recording();
   return std::move(observation_);
 }
@@ -93,7 +92,7 @@ void Trial::begin_step(Phase phase, const std::string& site) {
   const bool is_trigger = phase == Phase::kTriggered || phase >= Phase::kSpeculating;
   if (const std::string& stop = request_.stop_at;
       !stop.empty() && (stop == kFirstTrigger ? is_trigger : stop == describe(position_))) {
-    deoptcheck_before_deoptimization();
+    is_trigger ? deoptcheck_before_deoptimization() : deoptcheck_before_call();
   }
   const bool pace_is_known =
       !experiment_.answers.empty() && phase >= Phase::kCompiled && phase <= Phase::kRecovering;
@@ -140,7 +139,8 @@ void Trial::compare(SeenOutcome seen, const std::vector<OwnDeopt>& deopts) {
   if (needs_tracing(entry()) && seen.position.phase != Phase::kTriggered && !does_not_load) return;
   ++observation_.compared_calls;
   if (std::holds_alternative<Rehearsal>(request_.task)) return note(std::move(seen));
-  if (is_right(seen)) return;
+  // A search for the wrong value already knows that outcomes are wrong.
+  if (is_right(seen) || experiment_.focus) return;
 
   const bool may_have_trapped = seen.position.phase == Phase::kCompiled;
   for (const OwnDeopt& own : may_have_trapped ? take_spontaneous_deopts() : deopts)

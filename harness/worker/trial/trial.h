@@ -69,6 +69,14 @@ class Trial {
   // uncommon traps that it took.
   std::vector<OwnDeopt> speculate(const Speculation& speculation, int arguments,
                                   std::optional<int> tracing_site);
+  // Calls it, and leaves it to the caller to judge the outcome, or to hand it to compare().
+  SeenOutcome call_unjudged(Phase phase, const std::string& how) {
+    return invoke(0, phase, how, true);
+  }
+  void compare(SeenOutcome seen, const std::vector<OwnDeopt>& deopts);
+  // The case's frames that have left compiled code since the last look.
+  std::vector<OwnDeopt> take_own_deopts();
+  const Position& position() const { return position_; }
   // Compares nothing.
   SeenOutcome call(const OtherCall& other, Phase phase, const std::string& how = "");
   // Those since the last look, which it records.
@@ -90,6 +98,11 @@ class Trial {
   // Whether one call takes the interpreter longer than a few compilations take.
   bool is_slow() const { return request_.pace.reference_seconds > 2e-3; }
   bool has_proof() const;
+  void note_code(const CompileReport& report) {
+    has_removed_lock_ |= !report.locks.empty() && !report.allocations.empty();
+  }
+  // In any code so far, since a frame of it may still be on a stack.
+  bool has_removed_lock() const { return has_removed_lock_; }
   double last_call_seconds() const { return last_call_seconds_; }
   [[noreturn]] void give_up(Reason reason, std::string message);
   [[noreturn]] void reject_trace(std::string problem);
@@ -98,9 +111,7 @@ class Trial {
   SeenOutcome invoke(int arguments, Phase phase, const std::string& site, bool stops_tracing);
   bool is_right(const SeenOutcome& seen) const;
   void note(SeenOutcome seen);
-  std::vector<OwnDeopt> take_own_deopts();
   void record_traps(std::vector<OwnDeopt>& deopts, std::optional<Forcing> forced_by);
-  void compare(SeenOutcome seen, const std::vector<OwnDeopt>& deopts);
 
   Driver& driver_;
   const Request& request_;
@@ -123,6 +134,7 @@ class Trial {
   Position position_;
   double last_call_seconds_ = 0;
   bool trace_may_overflow_ = false;
+  bool has_removed_lock_ = false;
   int mode_at_return_ = 0;
   std::chrono::microseconds sampling_hold_{};
 };

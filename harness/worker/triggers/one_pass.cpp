@@ -3,6 +3,7 @@
 #include "harness/model/trigger_spec.h"
 #include "harness/worker/stress/stressor.h"
 #include "harness/worker/trial/launched_program.h"
+#include "harness/worker/triggers/debugger/debugger.h"
 #include "harness/worker/triggers/hook_pass.h"
 #include "harness/worker/triggers/speculate/ways.h"
 #include "harness/worker/triggers/toggler.h"
@@ -80,6 +81,30 @@ void add_entry_of(const MethodInfo& main, TracedCalls& calls) {
        .before_halt = [&] { toggler.reset(); }});
 }
 
+// There is no interpreter to say what a debugger should be told, so it only asks.
+[[noreturn]] void debug_anywhere(Trial& trial) {
+  LaunchedProgram program(trial, Phase::kOnePass, Variant::kUnmodified);
+  PassCompiler compiler(trial, Variant::kUnmodified);
+  jvmtiEnv* jvmti = debugger_environment(trial.driver().launch().debugging);
+  const GlobalRef main = current_thread(jvmti);
+  const auto ask = [&](SideThread& self) {
+    trial.vm().take_evidence();
+    disturb_running(jvmti, main.get(), self.actions() % 2);
+    for (OwnDeopt& own : trial.take_own_deopts()) {
+      own.deopt.evidence = kEvidenceOfDebugger;
+      if (own.deopt.reason.empty()) trial.record(own.deopt);
+    }
+  };
+  std::optional<SideThread> roamer;
+  program.run({.before_main =
+                   [&] {
+                     compiler.compile_ahead(program.classes());
+                     roamer.emplace(Toggler::kPaceOfAProgram, trial.random().next(),
+                                    Toggler::kTogglesOfAProgram, ask);
+                   },
+               .before_halt = [&] { roamer.reset(); }});
+}
+
 [[noreturn]] void force_traps(Trial& trial) {
   require_traps(trial);
   StressTally tally;
@@ -115,6 +140,7 @@ void add_entry_of(const MethodInfo& main, TracedCalls& calls) {
 }  // namespace
 
 void run_in_one_pass(Trial& trial) {
+  if (spec_of(trial.experiment().trigger).debugs) debug_anywhere(trial);
   switch (spec_of(trial.experiment().trigger).sites) {
     case TriggerSpec::Sites::kEntry:
       trace_main(trial);

@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <numeric>
 
+#include "harness/worker/inspect/frame_check.h"
 #include "harness/worker/trial/compiled_body.h"
 #include "harness/worker/trial/removals.h"
+#include "harness/worker/triggers/census.h"
 #include "harness/worker/triggers/site_fates.h"
 #include "harness/worker/triggers/triggers.h"
 
@@ -13,10 +15,7 @@ namespace {
 constexpr size_t kGroupSize = 256;
 constexpr size_t kGroupSizeWhenRecompiling = 16;
 constexpr int kFiringsOwedAProof = 30;
-constexpr int64_t kVisitsWorthACompiledHook = 2000;
 constexpr jint kVisitsOfAHotSite = 100'000;
-// Hooks slow the interpreter about twentyfold, and a run makes many calls.
-constexpr double kShareOfStallLimit = 1.0 / 200;
 // Of the allowance: code that took all of it to compile is still worth some firings.
 constexpr double kShareOwedToCode = 0.1;
 
@@ -27,10 +26,15 @@ class Sweep {
 
   void run() {
     survey_ = load_and_survey(trial_);
-    refuse_slow_body();
+    refuse_slow_body(trial_);
     if (experiment_.tier != Tier::kBaseline && trial_.vm().can().speculates)
       removals_.learn(CompiledBody(trial_, survey_).codes(), Variant::kRepeatable);
-    take_census();
+    census_ = take_census(trial_, survey_);
+    const std::vector<int> near =
+        experiment_.focus ? index_.sites_around(*experiment_.focus) : std::vector<int>();
+    for (const int site : census_.reached) {
+      if (near.empty() || std::ranges::count(near, site) > 0) fates_[site] = SiteMiss::kOverBudget;
+    }
     std::vector<std::vector<int>> groups = choose_groups();
     for (std::vector<int>& group : groups) {
       if (must_stop()) break;
@@ -46,36 +50,6 @@ class Sweep {
   const SiteFates& fates() const { return fates_; }
 
  private:
-  void refuse_slow_body() {
-    const double limit = std::max(0.1, trial_.request().pace.stall_seconds * kShareOfStallLimit);
-    if (trial_.last_call_seconds() <= limit) return;
-    const Stopwatch work = Stopwatch::of_cpu();
-    trial_.call(Phase::kInterpreted);
-    if (work.seconds() <= limit) return;
-    trial_.give_up(Reason::kTooSlowToSweep,
-                   "one call is too slow to sweep; a longer --timeout allows it");
-  }
-
-  void take_census() {
-    trial_.driver().set_hook_compiled(true);
-    trial_.load(Variant::kSweep);
-    trial_.call_first();
-    trial_.driver().begin_census(index_.manifest().site_count);
-    trial_.call(trial_.is_slow() ? Phase::kWarmUp : Phase::kInterpreted);
-    visits_ = trial_.driver().end_census();
-    const MethodInfo* last = nullptr;
-    for (int site = kCallerSite + 1; site < std::ssize(visits_); ++site) {
-      if (visits_[site] == 0) continue;
-      fates_[site] = SiteMiss::kOverBudget;
-      const MethodInfo* method = &index_.method_of_site(site);
-      if (std::exchange(last, method) != method) survey_.own_methods.push_back(method);
-    }
-    survey_.is_complete = true;
-    is_busy_ =
-        std::accumulate(visits_.begin(), visits_.end(), int64_t{0}) > kVisitsWorthACompiledHook;
-    trial_.driver().set_hook_compiled(is_busy_);
-  }
-
   std::vector<std::vector<int>> choose_groups() {
     std::vector<int> sites;
     sites.reserve(fates_.size());
@@ -103,8 +77,9 @@ class Sweep {
   // The hooks of an inner loop would slow down the calls for all the other sites. Gives the first
   // site that is worth a group apart, or -1.
   int put_hot_sites_last(std::vector<int>& sites) const {
-    const auto hot = std::stable_partition(
-        sites.begin(), sites.end(), [&](int site) { return visits_[site] < kVisitsOfAHotSite; });
+    const auto hot = std::stable_partition(sites.begin(), sites.end(), [&](int site) {
+      return census_.visits[site] < kVisitsOfAHotSite;
+    });
     return hot != sites.end() ? *hot : -1;
   }
 
@@ -115,7 +90,8 @@ class Sweep {
     auto site = body == nullptr ? fates_.end() : fates_.find(body->first_site);
     if (experiment_.tier == Tier::kOsr) {
       site = std::ranges::max_element(fates_, {}, [&](const auto& fate) {
-        return index_.method_of_site(fate.first).loop_heads.empty() ? 0 : visits_[fate.first];
+        return index_.method_of_site(fate.first).loop_heads.empty() ? 0
+                                                                    : census_.visits[fate.first];
       });
     }
     if (site == fates_.end() || site->second != SiteMiss::kOverBudget) return;
@@ -127,30 +103,28 @@ class Sweep {
 
   // Every site's first visit comes before any site's later ones, in case time runs out.
   void sweep_group(std::vector<int>& group) {
-    CompiledBody body(trial_, survey_);
     trial_.random().shuffle(group);
-    const Stopwatch since_compiled;
-    std::map<int, int64_t> fired;
+    std::vector<Visit> firings;
+    std::map<int, int64_t> latest;
     for (int round = 0; round < 3; ++round) {
       for (const int site : group) {
-        const int64_t visit = visit_for(round, visits_[site]);
-        if (must_stop() &&
-            since_compiled.seconds() > trial_.request().pace.allowance_seconds * kShareOwedToCode)
-          return;
-        if (visit > fired[site]) fire(body, site, fired[site] = visit);
+        const int64_t visit = visit_for(round, census_.visits[site], trial_);
+        if (visit > latest[site]) firings.emplace_back(site, latest[site] = visit);
       }
+    }
+    FrameCheck frames(trial_, {firings.begin(), firings.end()});
+    CompiledBody body(trial_, survey_);
+    const Stopwatch since_compiled;
+    for (const Visit& visit : firings) {
+      if (must_stop() &&
+          since_compiled.seconds() > trial_.request().pace.allowance_seconds * kShareOwedToCode)
+        return;
+      note(body, visit.first, frames.fire(body, visit));
     }
   }
 
-  // The first, one between, and the last. A loop's first round is before its OSR entry.
-  int64_t visit_for(int round, int64_t visits) {
-    if (round == 0) return experiment_.tier == Tier::kOsr ? std::min<int64_t>(2, visits) : 1;
-    return round == 1 && visits > 2 ? 2 + trial_.random().below(visits - 2) : visits;
-  }
-
-  void fire(CompiledBody& body, int site, int64_t visit) {
+  void note(CompiledBody& body, int site, const Testimony& testimony) {
     ++firings_;
-    const Testimony testimony = trial_.fire(site, visit);
     const bool has_code =
         experiment_.tier == Tier::kOsr || body.is_compiled(index_.method_of_site(site));
     SiteFate& fate = fates_[site];
@@ -160,7 +134,7 @@ class Sweep {
       if (!fate && !removals_.are_kept_in(proof->code)) fate = SiteMiss::kChangedByHook;
     }
     body.restore_after(testimony);
-    if (is_busy_) trial_.driver().set_hook_compiled(true);
+    if (census_.is_busy()) trial_.driver().set_hook_compiled(true);
   }
 
   bool must_stop() const {
@@ -172,10 +146,9 @@ class Sweep {
   const CaseIndex& index_;
   Removals removals_;
   Survey survey_;
-  std::vector<jint> visits_;
+  Census census_;
   SiteFates fates_;
   int64_t firings_ = 0;
-  bool is_busy_ = false;
 };
 
 }  // namespace

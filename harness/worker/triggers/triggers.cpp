@@ -30,6 +30,9 @@ void pull(Trial& trial) {
     case Trigger::kSpeculate:
       run_speculate(trial);
       break;
+    case Trigger::kDebugger:
+      run_debugger(trial);
+      break;
     case Trigger::kStress:
       throw std::logic_error("a case has no run of stress");
   }
@@ -79,8 +82,8 @@ Observation perform(Driver& driver, const Request& request, const CaseIndex& ind
   // Nothing comes after a program that ends its VM.
   observed = observe(driver, request, index,
                      has_control && ends_vm ? run_control(driver) : Control::kNotRun);
-  const bool went_wrong = !observed.outcomes.empty() || observed.divergence ||
-                          !observed.trace_problem.empty() || observed.worker_is_spent;
+  const bool went_wrong =
+      observed.shows_difference() || !observed.trace_problem.empty() || observed.worker_is_spent;
   if (has_control && !ends_vm && !went_wrong) observed.control = run_control(driver);
   observed.worker_is_spent |= ends_vm || driver.surroundings().other_threads() > 0;
   return observed;

@@ -15,6 +15,7 @@ void run_sweep(Trial& trial);
 void run_async(Trial& trial);
 void run_trap(Trial& trial);
 void run_speculate(Trial& trial);
+void run_debugger(Trial& trial);
 
 // Each ends the VM. The first leaves the compiling to it.
 void run_as_it_is(Trial& trial);

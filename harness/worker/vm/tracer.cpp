@@ -30,6 +30,7 @@ class ShimTracer : public Tracer {
   void set_tracing_observer(shim::TracingObserver* observer) override {
     shim::set_tracing_observer(observer);
   }
+  void mute_thread(JNIEnv* env) override { shim::mute_thread(env); }
   uint16_t trace_thread_id(JNIEnv* env) override { return shim::trace_thread_id(env); }
   const profile::TraceMethod& trace_method(JNIEnv* env, jmethodID method) override {
     return shim::trace_method(env, method);

@@ -18,6 +18,7 @@ class Tracer {
   virtual shim::TracingMode tracing_mode() = 0;
   virtual void set_tracing_observer(shim::TracingObserver* observer) = 0;
   virtual uint16_t trace_thread_id(JNIEnv* env) = 0;
+  virtual void mute_thread(JNIEnv* /*env*/) {}
   virtual const profile::TraceMethod& trace_method(JNIEnv* env, jmethodID method) = 0;
   virtual const profile::TraceMethod& trace_method(uint32_t index) = 0;
   // Null if the VM's traces do not tell.

@@ -10,6 +10,7 @@
 #include "harness/worker/vm/java.h"
 #include "harness/worker/vm/profile.h"
 #include "harness/worker/vm/prover.h"
+#include "harness/worker/vm/raw_frame.h"
 #include "harness/worker/vm/tracer.h"
 
 namespace deoptcheck {
@@ -66,6 +67,13 @@ class Vm {
   virtual std::unique_ptr<Profile> profile_of(const VmMethod& /*method*/,
                                               const MethodInfo& /*info*/) {
     return nullptr;
+  }
+
+  // The calling thread's innermost frames of the classes that are wanted, up to the first that is
+  // compiled. It needs Capabilities::shows_frames.
+  virtual std::vector<RawFrame> interpreted_frames(
+      const std::function<bool(const std::string& class_name)>& /*is_wanted*/, int /*depth*/) {
+    return {};
   }
 
   // The records made since the last call.

@@ -15,4 +15,5 @@ end
 commands 1 2
   disable 1 2
 end
+break deoptcheck_before_call
 run

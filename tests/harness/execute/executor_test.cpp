@@ -92,8 +92,10 @@ TEST_F(Diagnosing, NamesTheOptionThatCures) {
 TEST_F(Diagnosing, TriesNoOptionOnAFailureThatDependsOnTiming) {
   run.combination.trigger = Trigger::kAsync;
   fail_and_then([&] { return observed; });
-  EXPECT_TRUE(result().diagnosis.at_safepoint);
-  EXPECT_EQ(approaches.size(), 1);
+  const RunResult made = result();
+  EXPECT_TRUE(made.diagnosis.at_safepoint);
+  EXPECT_EQ(made.diagnosis.cured_by, "");
+  EXPECT_EQ(approaches.size(), 2) << "the run, and one that keeps its logs";
 }
 
 TEST_F(Diagnosing, RedStaysRedIfItDoesNotRepeat) {

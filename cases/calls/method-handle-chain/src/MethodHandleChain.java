@@ -1,5 +1,6 @@
 // Holds inlined frames of adapters that bind an argument, reorder the rest and widen the result.
 // A broken VM miscounts the arguments of a linker call, which has a hidden trailing one.
+// No debugger meets its C1 code, which has the bug of open-bugs/breakpoint-behind-handle.
 
 import deoptcheck.Deopt;
 import java.lang.invoke.MethodHandle;

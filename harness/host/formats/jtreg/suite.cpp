@@ -19,7 +19,12 @@ std::vector<std::string> words_in(std::string_view text) {
 }
 
 std::string text_of_suite_file(const fs::path& file) {
-  return decode_text(read_file(file, kMaxSuiteFileBytes), file);
+  std::string text = decode_text(read_file(file, kMaxSuiteFileBytes), file);
+  // For jtreg, a carriage return alone ends a line too.
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\r' && text[at + 1] != '\n') text[at] = '\n';
+  }
+  return text;
 }
 
 bool is_this_platform(std::string_view platform) {
@@ -105,7 +110,8 @@ void add_problems(const fs::path& file, ProblemList& list) {
 }
 
 std::string problem_of(const ProblemList& list, const std::string& test, const std::string& id) {
-  for (const std::string& name : {test, test + '#' + id}) {
+  const std::string with_id = test + '#' + id;
+  for (const std::string& name : {test, with_id}) {
     for (auto [entry, end] = list.equal_range(name); entry != end; ++entry) {
       if (std::ranges::any_of(split(entry->second.platforms, ','), is_this_platform))
         return entry->second.account;

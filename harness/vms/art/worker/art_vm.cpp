@@ -63,7 +63,9 @@ class ArtVm : public Vm {
                      .compiles_on_request = launch.compilation != Compilation::kVmDecides,
                      .frees_code = false,
                      .deoptimizes_at_any_exception = false,
-                     .picks_compiler_on_request = has_habit(launch, kCompilesOnRequest)};
+                     .picks_compiler_on_request = has_habit(launch, kCompilesOnRequest),
+                     .runs_class_files = false,
+                     .enters_loops_after_setting_local = false};
     names_compiler_ = has_habit(launch, kNamesCompiler);
     tracer_.allow_small_buffers(has_habit(launch, kKeepsStartOfTrace));
     jit_is_ruled_out_ = std::ranges::count(launch.options, "-Xint") +

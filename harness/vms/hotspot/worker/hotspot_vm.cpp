@@ -10,6 +10,7 @@
 #include "harness/vms/hotspot/worker/embedding.h"
 #include "harness/vms/hotspot/worker/hotspot_calibration.h"
 #include "harness/vms/hotspot/worker/hotspot_prover.h"
+#include "harness/vms/hotspot/worker/live_frames.h"
 #include "harness/vms/hotspot/worker/profiles.h"
 #include "harness/vms/hotspot/worker/salt.h"
 #include "harness/vms/hotspot/worker/vm_log.h"
@@ -50,7 +51,10 @@ VmIdentity identify_hotspot() {
           release,
           {.keeps_code_across_tracing = release >= 17,
            .logs_every_deoptimization = release > 8,
-           .enters_loops_on_request = release > 8}};
+           .enters_loops_on_request = release > 8,
+           .shows_frames = release > 8 && sizeof(void*) == sizeof(jlong),
+           .has_two_debuggers = release > 8 && release < 16,
+           .shows_removed_locks = system_property("jdk.debug").find("debug") == std::string::npos}};
 }
 
 std::string describe_build() {
@@ -87,7 +91,7 @@ class HotSpotVm : public Vm {
     if (is_forced_ && !lack(Tier::kOptimized)) white_box_.wait_for_c2();
     allow_compiling(false);
     compiler_logs_.find();
-    if (compilation == Compilation::kNever) watch_heap();
+    if (compilation == Compilation::kNever || is_forced_) watch_heap();
   }
 
   const VmIdentity& identity() const override { return identity_; }
@@ -162,6 +166,12 @@ class HotSpotVm : public Vm {
   std::string profile_trouble() override { return profiles().trouble(); }
   std::unique_ptr<Profile> profile_of(const VmMethod& method, const MethodInfo& info) override {
     return profiles().of(method, info);
+  }
+
+  std::vector<RawFrame> interpreted_frames(const std::function<bool(const std::string&)>& is_wanted,
+                                           int depth) override {
+    if (!live_frames_) live_frames_.emplace();
+    return live_frames_->read(is_wanted, depth);
   }
 
   std::vector<DeoptRecord> take_evidence() override {
@@ -265,6 +275,7 @@ class HotSpotVm : public Vm {
   VmLog log_;
   CompilerLogs compiler_logs_;
   std::optional<Profiles> profiles_;
+  std::optional<LiveFrames> live_frames_;
   VmIdentity identity_;
   Compilers compilers_;
   std::optional<int64_t> salt_;

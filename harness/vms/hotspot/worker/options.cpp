@@ -9,6 +9,7 @@
 
 #include "harness/model/worker_files.h"
 #include "harness/vms/hotspot/common/hotspot_files.h"
+#include "jni/base/agent.h"
 #include "jni/tracing/tracing.h"
 #include "support/text.h"
 
@@ -151,6 +152,10 @@ HotSpotOptions hotspot_options(const Start& start, bool is_jdk8) {
   if (launch.has_agent) {
     words.push_back(fmt::format("-agentpath:{}={}", launch.shim,
                                 agent_options != nullptr ? agent_options : ""));
+  }
+  if (launch.debugging != Debugging::kNone) {
+    words.push_back(fmt::format("-D{}={}", shim::kDebuggerProperty,
+                                launch.debugging == Debugging::kAll ? "all" : "monitors"));
   }
   if (launch.enables_assertions) words.emplace_back("-ea");
   if (launch.keeps_exception_details) words.emplace_back("-XX:-OmitStackTraceInFastThrow");

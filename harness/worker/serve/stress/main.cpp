@@ -68,12 +68,14 @@ void begin_stress(JNIEnv* env, const StressOrders& orders, const Launch& launch,
   facts.lack = vm.lack(orders.tier);
   Link& link = stressed->link;
   Stressor::Ties ties{
-      {[packages = orders.packages](const std::string& name, bool is_of_jdk) {
-         return is_chosen_class(packages, name, is_of_jdk);
+      {[packages = orders.packages](const std::string& name, bool /*is_of_jdk*/) {
+         return is_chosen_class(packages, name);
        },
-       [&link](const ClassToHook& original) { return link.hook(original); }},
+       [&link](const ClassToHook& original) { return link.hook(original); },
+       orders.has(Trigger::kSpeculate) && !facts.watches_compiler},
       [&link](const StressNews& news) { link.send(news); },
-      [] { stressed->progress.begin({}, stressed->is_ending ? 0 : kLongestStallSeconds); }};
+      [] { stressed->progress.begin({}, stressed->is_ending ? 0 : kLongestStallSeconds); },
+      [&link] { link.send(Stalled{}); }};
   facts.control =
       stressed->stressor.emplace(vm, orders, std::move(ties), facts.watches_compiler).control();
   jvmtiEnv* jvmti = tracer().new_jvmti();

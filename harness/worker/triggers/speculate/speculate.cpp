@@ -32,6 +32,8 @@ void run_speculate(Trial& trial) {
   require_traps(trial);
   trial.observation().profile_trouble = trial.vm().profile_trouble();
   Speculator speculator(trial);
+  if (const std::optional<Scope>& focus = trial.experiment().focus)
+    return inspect_traps(speculator, *focus);
 
   const std::vector<AnsweredCall> other_calls = find_other_calls(speculator, kShareOfScouting);
 

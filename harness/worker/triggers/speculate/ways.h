@@ -28,4 +28,7 @@ std::vector<int> trap_places(const MethodInfo& method, bool has_profile);
 // Loads the case for itself.
 void add_branches(Speculator& speculator, const Survey& survey, std::vector<int> sites);
 
+// For a diagnosis: takes added branches around the place, and compares the frames after each trap.
+void inspect_traps(Speculator& speculator, const Scope& focus);
+
 }  // namespace deoptcheck

@@ -17,6 +17,7 @@ import deoptcheck.builder.instrument.CallerClass;
 import deoptcheck.builder.instrument.CaseTraits;
 import deoptcheck.builder.instrument.CodeLayout;
 import deoptcheck.builder.instrument.EntryPoints;
+import deoptcheck.builder.instrument.FrameKinds;
 import deoptcheck.builder.instrument.Freedom;
 import deoptcheck.builder.instrument.Instructions;
 import deoptcheck.builder.instrument.RepeatableVariant;
@@ -81,6 +82,10 @@ final class CaseJar {
       prepareForDex();
     }
     classes.forEach((name, bytes) -> parsed.put(name, ClassFiles.parse(bytes)));
+    // HotSpot would put the names into the messages of its exceptions. ART needs them to debug.
+    if (hasSources && job.classFolders.isEmpty() && job.dexer.isEmpty()) {
+      own.forEach(name -> classes.put(name, ClassFiles.withoutVariableNames(classes.get(name))));
+    }
     boolean fromJar = job.entryClass.isEmpty() && libraries.mainClass != null;
     entry = new EntryPoints(job, fromJar ? libraries.mainClass : job.entryClass, parsed, own);
     graph = new CallGraph(parsed);
@@ -201,6 +206,9 @@ final class CaseJar {
     info.freedom = freedom.of(method).ordinal();
     if (!info.inLibrary) {
       info.constants = code.constants();
+      info.frames = FrameKinds.of(type.name, method);
+      info.variables = code.variables(method);
+      info.spoilsArguments = FrameKinds.spoilsArguments(method);
     }
     IntStream.range(0, sites.count).filter(i -> !sites.hooked.get(i)).forEach(info.unhooked::add);
     return info;

@@ -5,6 +5,7 @@ import java.util.function.BiConsumer;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /**
  * Reads and rewrites class files with ASM. ASM refuses versions newer than itself, though the
@@ -55,6 +56,17 @@ public final class ClassFiles {
     ClassWriter writer = new ClassWriter(reader, 0);
     change.accept(reader, writer);
     return withRelease(writer.toByteArray(), releaseOf(bytes));
+  }
+
+  /** As javac writes it without -g. */
+  public static byte[] withoutVariableNames(byte[] bytes) {
+    ClassNode type = parse(bytes);
+    boolean hasNames = false;
+    for (MethodNode method : type.methods) {
+      hasNames |= method.localVariables != null && !method.localVariables.isEmpty();
+      method.localVariables = null;
+    }
+    return hasNames ? rewrite(bytes, (in, out) -> type.accept(out)) : bytes;
   }
 
   private static byte[] withRelease(byte[] bytes, int release) {

@@ -20,6 +20,14 @@ public final class Manifest {
     public boolean readsExceptions;
   }
 
+  /** A local variable that has a name. */
+  public static final class Variable {
+    public String name;
+    public int slot;
+    public int from;
+    public int to;
+  }
+
   /** One of the case's methods, with its sites. */
   public static final class MethodInfo {
     public String className;
@@ -39,6 +47,9 @@ public final class Manifest {
     public boolean isStatic;
     public int freedom;
     public Collection<Long> constants = new ArrayList<>();
+    public List<String> frames = new ArrayList<>();
+    public List<Variable> variables = new ArrayList<>();
+    public boolean spoilsArguments;
   }
 
   /** What one of ART's tests needs besides a VM. */

@@ -1,5 +1,6 @@
 package deoptcheck.builder.instrument;
 
+import deoptcheck.builder.common.Manifest;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.LocalVariableNode;
 import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
@@ -72,6 +74,21 @@ public final class Instructions {
       }
     }
     return found;
+  }
+
+  /** Empty unless the method was compiled with their names. */
+  public List<Manifest.Variable> variables(MethodNode method) {
+    List<Manifest.Variable> all = new ArrayList<>();
+    for (int i = 0; method.localVariables != null && i < method.localVariables.size(); i++) {
+      LocalVariableNode local = method.localVariables.get(i);
+      Manifest.Variable variable = new Manifest.Variable();
+      variable.name = local.name;
+      variable.slot = local.index;
+      variable.from = labels.getOrDefault(local.start, 0);
+      variable.to = labels.getOrDefault(local.end, 0);
+      all.add(variable);
+    }
+    return all;
   }
 
   int indexOf(LabelNode label) {

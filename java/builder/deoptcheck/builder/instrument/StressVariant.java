@@ -61,7 +61,8 @@ public final class StressVariant {
         method.code = new Instructions(node);
         int room = node.name.equals("<clinit>") ? 0 : roomIn(before.get(key).length);
         if (room > 0) {
-          addHooks(node, method, room, new Random(seed * 0x9E3779B97F4A7C15L + method.name.hashCode()));
+          Random random = new Random(seed * 0x9E3779B97F4A7C15L + method.name.hashCode());
+          addHooks(node, method, room, random);
         }
         nextHook += method.hooked.cardinality();
         changed.put(key, method);
@@ -110,7 +111,8 @@ public final class StressVariant {
     List<Integer> places = placesIn(code);
     Collections.shuffle(places, random);
     chosen.addAll(places);
-    chosen = chosen.stream().distinct().filter(i -> !barred.get(i)).limit(room).collect(Collectors.toList());
+    chosen.removeIf(barred::get);
+    chosen = chosen.stream().distinct().limit(room).collect(Collectors.toList());
     chosen.forEach(method.hooked::set);
     int hook = method.firstHook;
     for (int i = method.hooked.nextSetBit(0); i >= 0; i = method.hooked.nextSetBit(i + 1), hook++) {
