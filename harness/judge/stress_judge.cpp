@@ -15,16 +15,20 @@ constexpr int kPlainRunsAgainstChance = 5;
 // How many times as long as without stress a sound run may take.
 constexpr double kCostOfStress = 10;
 
-// A stack trace says most in its first lines, and anything else in its last.
+// A stack trace and the notice of a crash say most in their first lines, and anything else in its
+// last.
 std::string telling_part_of(std::string_view output) {
   constexpr size_t kLines = 6;
   constexpr size_t kBytes = 1000;
-  std::vector<std::string_view> lines = split(trim(output), '\n');
+  const size_t crash = output.rfind("# A fatal error has been detected");
+  std::vector<std::string_view> lines =
+      split(trim(output.substr(crash == std::string_view::npos ? 0 : crash)), '\n');
   size_t frames = 0;
   std::erase_if(lines, [&](std::string_view line) {
     frames = line.starts_with("\tat ") ? frames + 1 : 0;
-    return frames > 2;
+    return frames > 2 || line == "#";
   });
+  if (crash != std::string_view::npos) lines.resize(std::min(lines.size(), kLines));
   if (lines.size() > kLines) lines.erase(lines.begin(), lines.end() - kLines);
   return abbreviate(fmt::format("{}", fmt::join(lines, "\n")), kBytes);
 }

@@ -55,6 +55,27 @@ TEST_F(Jtreg, WhatCannotRunIsSkippedByName) {
   EXPECT_THAT(gate.text, HasSubstr("deoptcheck stress -- jtreg"));
 }
 
+TEST_F(Jtreg, AnInstallerIsASetUpStepWhicheverActionStartsIt) {
+  sandbox.write("cases/lib/FileInstaller.java", R"(public class FileInstaller {
+    public static void main(String[] args) throws Exception { new java.io.File(args[0]).mkdir(); } })");
+  add_test(
+      "Served",
+      "@library /lib\n@run driver FileInstaller a\n@run main/othervm FileInstaller b\n@run main "
+      "Served",
+      R"(if (!new java.io.File("a").exists() || !new java.io.File("b").exists()) throw new Error();)");
+  gate = run();
+  EXPECT_EQ(rulings("Served"), "pass") << gate.text;
+}
+
+TEST_F(Jtreg, ACrashWithoutStressShowsItsCause) {
+  add_test("Dies",
+           "@run main/othervm -Xmx16m -XX:+CrashOnOutOfMemoryError -XX:-CreateCoredumpOnCrash Dies",
+           "System.out.println(new long[1 << 24].length);");
+  gate = run();
+  EXPECT_EQ(rulings("Dies"), "error fails-already");
+  EXPECT_THAT(gate.text, HasSubstr("fatal error: OutOfMemory"));
+}
+
 TEST_F(Jtreg, ATestsOwnFaultIsNotTheVms) {
   add_test("Broken", "", R"(throw new IllegalStateException("by itself");)");
   add_test("Exits", "", "System.exit(0);");

@@ -48,9 +48,8 @@ class TestWorkload : public Workload {
 
   Start set_up(const fs::path& directory) override {
     for (const Action& earlier : earlier_actions()) {
-      if (earlier.kind == "driver" ? is_judged(earlier) && !runs_all_earlier_
-                                   : earlier.kind != "main" || !runs_all_earlier_)
-        continue;
+      const bool has_main = earlier.kind == "main" || earlier.kind == "driver";
+      if (!has_main || (is_judged(earlier) && !runs_all_earlier_)) continue;
       // Only what it leaves behind matters. If that is amiss, the action will fail without stress.
       stream_command({.argv = start_of(earlier, directory).argv, .own_process_group = true},
                      [](std::string_view /*output*/) {});

@@ -72,7 +72,7 @@ bool is_helper_file(const fs::path& path) {
 }
 
 bool is_judged(const Action& action) {
-  if (action.kind == "driver")
+  if (action.kind == "driver" || action.kind == "main")
     return !main_words_of(action, {}).main_class.ends_with("FileInstaller");
   if (action.kind == "compile")
     return action.options.contains("fail") || action.options.contains("ref");
