@@ -76,6 +76,15 @@ TEST_F(Jtreg, ACrashWithoutStressShowsItsCause) {
   EXPECT_THAT(gate.text, HasSubstr("fatal error: OutOfMemory"));
 }
 
+TEST_F(Jtreg, AModeThatLeavesNoCompilerIsNoMissingProof) {
+  add_test("High",
+           "@run main/othervm -XX:CompilationMode=high-only High\n"
+           "@run main/othervm -XX:CompilationMode=high-only -XX:TieredStopAtLevel=3 High",
+           "");
+  gate = run();
+  EXPECT_EQ(rulings("High"), "pass, skipped ruled-out") << gate.text;
+}
+
 TEST_F(Jtreg, ATestsOwnFaultIsNotTheVms) {
   add_test("Broken", "", R"(throw new IllegalStateException("by itself");)");
   add_test("Exits", "", "System.exit(0);");

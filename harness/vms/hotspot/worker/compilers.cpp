@@ -13,6 +13,7 @@ Compilers::Compilers(WhiteBox& white_box, std::string_view vm_name, int release,
       is_built_with_c1_(white_box.boolean_flag("C1ProfileCalls").has_value()),
       uses_compiler_(white_box.boolean_flag("UseCompiler").value_or(false)),
       is_tiered_(white_box.boolean_flag("TieredCompilation").value_or(false)),
+      is_high_only_(white_box.string_flag("CompilationMode") == "high-only"),
       reaches_c2_(!is_tiered_ ||
                   white_box.number_flag("TieredStopAtLevel").value_or(kC2Level) >= kC2Level),
       uses_osr_(white_box.boolean_flag("UseOnStackReplacement").value_or(false)) {}
@@ -21,12 +22,12 @@ std::optional<Refusal> Compilers::lack(Tier tier) const {
   if (tier == Tier::kInterpreter) return std::nullopt;
   if (tier == Tier::kAot) return Refusal{Reason::kVmLacks, "HotSpot has no ahead-of-time code"};
   if (is_zero_) return Refusal{Reason::kVmLacks, "the VM has no JIT compiler"};
-  if (!uses_compiler_)
+  if (!uses_compiler_ || (is_high_only_ && !reaches_c2_))
     return turned_off("JIT compiler",
                       {"-Xint", "UseCompiler", "TieredStopAtLevel", "java.compiler"});
   if (tier == Tier::kTiered) return std::nullopt;
   if (tier == Tier::kBaseline) {
-    if (is_tiered_ || !is_server_) return std::nullopt;
+    if ((is_tiered_ && !is_high_only_) || !is_server_) return std::nullopt;
     if (!is_built_with_c1_)
       return Refusal{Reason::kVmLacks, "the VM has no baseline compiler (C1)"};
     return turned_off("baseline compiler (C1)",

@@ -24,6 +24,7 @@ class Compilers {
   bool is_built_with_c1_;
   bool uses_compiler_;
   bool is_tiered_;
+  bool is_high_only_;
   bool reaches_c2_;
   bool uses_osr_;
 };

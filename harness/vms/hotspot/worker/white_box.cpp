@@ -107,6 +107,13 @@ std::optional<int64_t> WhiteBox::number_flag(const char* name) {
       box, JavaClass(current_env(), "java/lang/Long").field("value", "J"));
 }
 
+std::string WhiteBox::string_flag(const char* name) {
+  const LocalFrame frame(current_env());
+  jobject text =
+      call("getStringVMFlag", "(Ljava/lang/String;)Ljava/lang/String;", {flag_name(name)}).l;
+  return text == nullptr ? "" : utf8_of(current_env(), static_cast<jstring>(text));
+}
+
 void WhiteBox::set_boolean_flag(const char* name, bool value) {
   call("setBooleanVMFlag", "(Ljava/lang/String;Z)V",
        {flag_name(name), {.z = static_cast<jboolean>(value)}});

@@ -36,6 +36,7 @@ class WhiteBox {
   // Nothing if the VM has no such flag.
   std::optional<bool> boolean_flag(const char* name);
   std::optional<int64_t> number_flag(const char* name);
+  std::string string_flag(const char* name);  // empty if there is none
   void set_boolean_flag(const char* name, bool value);
   void set_number_flag(const char* name, int64_t value);
 

@@ -41,6 +41,8 @@ public abstract class WhiteBoxNatives {
 
   native Boolean getBooleanVMFlag(String name);
 
+  native String getStringVMFlag(String name);
+
   native Long getIntxVMFlag(String name);
 
   native void setBooleanVMFlag(String name, boolean value);
