@@ -69,6 +69,12 @@ TEST_F(RealArt, TellsEachKindOfRedApart) {
   EXPECT_THAT(output.text, HasSubstr("B.smali[2,"));
 }
 
+TEST_F(RealArt, NoExceptionLeavesAThreadThatADebuggerSteps) {
+  const GateOutput output = run_on_art(
+      {layout().builtin_cases() / "exceptions/uncaught", "--trigger", "debugger", "--seed", "2"});
+  EXPECT_EQ(output.verdicts("uncaught"), "pass") << output.text;
+}
+
 TEST_F(RealArt, FramesThatTheJitRefusesAreUnproven) {
   add_case("sum", kSum, kSumCheck);
   const GateOutput output =

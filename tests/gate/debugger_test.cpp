@@ -45,8 +45,8 @@ TEST_F(Debugger, DoesNotChangeACallThatTouchesTheWorld) {
 class OpenBug : public Gate {
  protected:
   GateOutput run_case(const char* name, const char* trigger, const char* tier = "optimized") const {
-    return run({source_dir() / "cases/open-bugs" / name, "--tier", tier, "--trigger",
-                trigger, "--artifacts", sandbox / "kept", "--html", sandbox / "page.html"});
+    return run({source_dir() / "cases/open-bugs" / name, "--tier", tier, "--trigger", trigger,
+                "--artifacts", sandbox / "kept", "--html", sandbox / "page.html"});
   }
 };
 

@@ -187,7 +187,8 @@ void Debugger::act_in_hook() {
     case DebugAction::kPopFrame:
     case DebugAction::kReturnEarly:
       // Only the topmost frame can be popped or made to return, and that is now a native's.
-      steps_left_ = 1 + static_cast<int>(probe_.choice % kMostStepsOfAProbe);
+      steps_left_ =
+          1 + (probe_.steps_on ? static_cast<int>(probe_.choice % kMostStepsOfAProbe) : 0);
       if (probe_.action != DebugAction::kBreak)
         as_actor([this] { set_event(JVMTI_EVENT_SINGLE_STEP, true); });
       return;
@@ -278,7 +279,7 @@ void Debugger::on_breakpoint(jvmtiEnv* jvmti, JNIEnv* /*env*/, jthread /*thread*
   instance_->told_->frames.front().values.front().text += ", the breakpoint";
   jvmti->ClearBreakpoint(method, location);
   instance_->set_event(JVMTI_EVENT_BREAKPOINT, false);
-  instance_->set_event(JVMTI_EVENT_SINGLE_STEP, true);
+  if (instance_->probe_.steps_on) instance_->set_event(JVMTI_EVENT_SINGLE_STEP, true);
 }
 
 }  // namespace deoptcheck

@@ -26,7 +26,8 @@ struct Probe {
   DebugAction action = DebugAction::kRead;
   bool is_from_other_thread = false;
   bool is_on_virtual_thread = false;
-  uint64_t choice = 0;  // of the local to set, or the steps to take
+  uint64_t choice = 0;   // of the local to set, or the steps to take
+  bool steps_on = true;  // otherwise it ends at its first stop
 };
 
 // As in "with a debugger that, from another thread, pops the frame of Main.f(I)I at bci 4".

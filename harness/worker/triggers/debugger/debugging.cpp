@@ -92,6 +92,13 @@ class DebugRun {
     return body != nullptr && body->freedom != Freedom::kNone;
   }
 
+  // Android 10 crashes if an exception leaves the last frame of a thread that is stepping.
+  bool may_step_on() const {
+    const Answer* usual = answer_for(trial_.experiment().answers, {0, false});
+    return trial_.vm().can().runs_class_files || usual == nullptr ||
+           usual->outcomes.front()[Channel::kException].empty();
+  }
+
   Probe probe_at(int site, DebugAction action) {
     Random& random = trial_.random();
     if (action == DebugAction::kPopFrame && index_.method_of_site(site).spoils_arguments)
@@ -103,7 +110,8 @@ class DebugRun {
             action,
             random.below(2) == 0,
             may_be_virtual && random.below(kOddsOfVirtualThread) == 0,
-            random.next()};
+            random.next(),
+            may_step_on()};
   }
 
   // Reads and other actions take turns, in case time runs out.
