@@ -1,5 +1,8 @@
 #include "harness/worker/stress/stuck_threads.h"
 
+#include <classfile_constants.h>
+
+#include <bit>
 #include <set>
 
 #include "harness/worker/vm/java.h"
@@ -9,15 +12,21 @@
 namespace deoptcheck {
 namespace {
 
-constexpr int kFirstReturn = 172;
-constexpr int kLastReturn = 177;
-constexpr int kMonitorExit = 195;
 constexpr double kSecondsBetweenLooks = 0.25;
 // Above it may be the frames that make an IllegalMonitorStateException.
 constexpr jint kLookedAtFrames = 12;
 // A place gains one for each look that finds a thread there, and loses this for each that does not.
 constexpr int kCostOfAbsence = 10;
 constexpr int kScoreOfStuckThread = 40;
+
+// Of an instruction that moves a reference between the stack and a local. Otherwise 0.
+int length_of_move(int opcode) {
+  if (opcode == JVM_OPC_aload || opcode == JVM_OPC_astore) return 2;
+  return (opcode >= JVM_OPC_aload_0 && opcode <= JVM_OPC_aload_3) ||
+                 (opcode >= JVM_OPC_astore_0 && opcode <= JVM_OPC_astore_3)
+             ? 1
+             : 0;
+}
 
 }  // namespace
 
@@ -27,15 +36,32 @@ StuckThreads::StuckThreads() : jvmti_(tracer().new_jvmti()) {
   shim::check(jvmti_->AddCapabilities(&wanted), "AddCapabilities");
 }
 
-bool StuckThreads::is_unlocking(const jvmtiFrameInfo& frame) const {
+// javac's handler for a failed monitorexit leads back to it, and a thread is seen at both.
+std::optional<jlocation> StuckThreads::unlock_at(const jvmtiFrameInfo& frame) const {
   jint length = 0;
+  jint modifiers = 0;
   shim::JvmtiMemory<unsigned char> code(jvmti_);
   if (frame.location < 0 ||
       jvmti_->GetBytecodes(frame.method, &length, code.out()) != JVMTI_ERROR_NONE ||
-      frame.location >= length)
-    return false;
-  const int opcode = code.get()[frame.location];
-  return opcode == kMonitorExit || (opcode >= kFirstReturn && opcode <= kLastReturn);
+      jvmti_->GetMethodModifiers(frame.method, &modifiers) != JVMTI_ERROR_NONE)
+    return std::nullopt;
+  jlocation at = frame.location;
+  while (at < length && length_of_move(code.get()[at]) > 0) at += length_of_move(code.get()[at]);
+  const int opcode = at < length ? code.get()[at] : 0;
+  const bool is_return = opcode >= JVM_OPC_ireturn && opcode <= JVM_OPC_return;
+  const bool unlocks =
+      opcode == JVM_OPC_monitorexit || (is_return && (modifiers & JVM_ACC_SYNCHRONIZED) != 0);
+  return unlocks ? std::optional(at) : std::nullopt;
+}
+
+// An identity hash would change those that the program gets.
+const void* StuckThreads::mark_of(jthread thread) {
+  void* mark = nullptr;
+  if (jvmti_->GetThreadLocalStorage(thread, &mark) == JVMTI_ERROR_NONE && mark != nullptr)
+    return mark;
+  mark = std::bit_cast<void*>(++marked_threads_);
+  jvmti_->SetThreadLocalStorage(thread, mark);
+  return mark;
 }
 
 bool StuckThreads::has_found_one() {
@@ -52,7 +78,8 @@ bool StuckThreads::has_found_one() {
         JVMTI_THREAD_STATE_RUNNABLE)
       continue;
     for (const jvmtiFrameInfo& one : std::span(stack.frame_buffer, stack.frame_count)) {
-      if (is_unlocking(one)) found.emplace(one.method, one.location);
+      if (const std::optional<jlocation> at = unlock_at(one))
+        found.emplace(mark_of(stack.thread), one.method, *at);
     }
   }
   for (auto& [place, score] : scores_) score -= found.contains(place) ? 0 : kCostOfAbsence;

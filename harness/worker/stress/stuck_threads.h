@@ -3,13 +3,14 @@
 #include <jvmti.h>
 
 #include <map>
+#include <optional>
 
 #include "harness/worker/trial/stopwatch.h"
 
 namespace deoptcheck {
 
-// A command may rightly take any time, but no thread stays at a return or a monitorexit. One does
-// for ever if its frame was rebuilt without a lock.
+// A command may rightly take any time, but no thread stays where it gives up a lock. One does
+// for ever if its frame was rebuilt without that lock.
 class StuckThreads {
  public:
   StuckThreads();
@@ -18,13 +19,15 @@ class StuckThreads {
   bool has_found_one();
 
  private:
-  using Place = std::tuple<jmethodID, jlocation>;
+  using Place = std::tuple<const void* /*thread*/, jmethodID, jlocation>;
 
-  bool is_unlocking(const jvmtiFrameInfo& frame) const;
+  std::optional<jlocation> unlock_at(const jvmtiFrameInfo& frame) const;
+  const void* mark_of(jthread thread);
 
   jvmtiEnv* jvmti_;
   Stopwatch since_look_;
   std::map<Place, int> scores_;
+  uintptr_t marked_threads_ = 0;
 };
 
 }  // namespace deoptcheck
