@@ -55,8 +55,10 @@ std::string cases_digest(const std::vector<Run>& plan) {
     digest.add(fmt::format("{} ", text.size())).add(text);
   };
   std::set<const PreparedCase*> seen;
+  std::set<fs::path> seen_tests;
   for (const Run& run : plan) {
-    if (run.test) add(read_file(run.test->file, kMaxCaseFileBytes));
+    if (run.test && seen_tests.insert(run.test->file).second)
+      add(read_file(run.test->file, kMaxCaseFileBytes));
     if (!run.prepared || !seen.insert(run.prepared.get()).second) continue;
     const Case& source = run.prepared->source;
     for (const fs::path& file : files_of(source)) add(read_file(file, kMaxCaseFileBytes));
