@@ -94,7 +94,7 @@ std::optional<CaseFiles> with_plain_branch(const ForcedTrap& trap, const Node& s
       "}}\n",
       usual_call(trap));
   return with_new_check(trap, {replacement(statement, marked)}, members, visit,
-                        deopt.inlined_into.empty() ? deopt.method : deopt.inlined_into);
+                        deopt.compiled_method());
 }
 
 }  // namespace deoptcheck::fuzz

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "harness/model/compile_report.h"
-#include "results/model/kinds.h"
+#include "results/model/result.h"
 
 namespace deoptcheck {
 
@@ -19,6 +19,10 @@ struct DeoptRecord {
   std::string compile_id = {};
   std::shared_ptr<const CompileReport> code = {};  // where the compiler's log has it
 
+  Removed removed() const {
+    if (!code) return {};
+    return {static_cast<int>(code->allocations.size()), static_cast<int>(code->locks.size())};
+  }
   bool operator==(const DeoptRecord&) const = default;
 };
 

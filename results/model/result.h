@@ -44,6 +44,9 @@ struct Deopt {
   std::optional<Forcing> forced_by = {};
   std::string compile_id = {};  // of the first such frame's code; not saved
 
+  const std::string& compiled_method() const {
+    return inlined_into.empty() ? method : inlined_into;
+  }
   bool operator==(const Deopt&) const = default;
 };
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
+
 #include "harness/host/execute/cure.h"
 #include "harness/host/execute/requests.h"
 #include "harness/host/jtreg/test_workload.h"
@@ -34,6 +36,14 @@ const char* purpose_of(Manner manner) {
       break;
   }
   return "under stress, to see whether it fails again";
+}
+
+bool mentions(const fs::path& log, const std::string& word) {
+  std::ifstream lines(log);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.find(word) != std::string::npos) return true;
+  }
+  return false;
 }
 
 // One run, from its first performance to its diagnosis.
@@ -193,10 +203,8 @@ class StressInquiry {
     // The VM writes those files into its working directory, which for a command is the user's.
     const bool replays = is_test_ && result.wrong_after;
     if (replays) {
-      const Deopt& deopt = *result.wrong_after;
-      std::ranges::move(
-          family.replaying(deopt.inlined_into.empty() ? deopt.method : deopt.inlined_into),
-          std::back_inserter(orders.options));
+      std::ranges::move(family.replaying(result.wrong_after->compiled_method()),
+                        std::back_inserter(orders.options));
     }
     const Narrowed again{orders, perform(orders)};
     const std::string& method = orders.places.front().method;
@@ -204,9 +212,7 @@ class StressInquiry {
     const std::string simple_name = holder.substr(holder.rfind('.') + 1);
     for (const fs::path& directory : performer_.vm_directories()) {
       const fs::path log = directory / kVmLogName;
-      if (!is_present(log) ||
-          read_file(log, 2048 * kMiB).find(simple_name + ' ') == std::string::npos)
-        continue;
+      if (!mentions(log, simple_name + ' ')) continue;
       session_.artifacts().keep_copy(result, "compilation.log", log);
       break;
     }

@@ -197,13 +197,10 @@ Death Worker::died(const std::optional<Ending>& ending) {
   const ExitStatus status = end();
   target_.require_health();
   add_diverted_output();
-  Death death;
+  std::optional<CrashReport> report = family_of(launch_.vm_library).crash_report(own_files());
+  Death death = report ? std::move(*report).as_death() : Death();
   if (ending) death.position = ending->position;
-  if (auto report = family_of(launch_.vm_library).crash_report(own_files())) {
-    death = std::move(*report).as_death();
-    if (ending) death.position = ending->position;
-    return death;
-  }
+  if (report) return death;
   if (ending && ending->exit_status) {
     death.cause = Death::Cause::kExited;
     death.message =

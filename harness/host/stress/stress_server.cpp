@@ -1,10 +1,8 @@
 #include "harness/host/stress/stress_server.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 
 #include <future>
 #include <list>
@@ -12,23 +10,10 @@
 #include "harness/model/messages.h"
 #include "harness/model/worker_files.h"
 #include "support/error.h"
+#include "support/local_socket.h"
 
 namespace deoptcheck {
 namespace {
-
-// By way of the directory's descriptor, since an address holds only a short path.
-Fd listen_in(const fs::path& directory) {
-  const Fd folder(::open(directory.c_str(), O_PATH | O_CLOEXEC));
-  Fd listener(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  sockaddr_un address{AF_UNIX, {}};
-  fmt::format_to(address.sun_path, "/proc/self/fd/{}/{}", folder.get(), kStressSocketName);
-  if (::bind(listener.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) != 0 ||
-      ::listen(listener.get(), SOMAXCONN) != 0) {
-    throw InputError(
-        fmt::format("{}: cannot hold a socket: {}", directory.string(), describe_errno(errno)));
-  }
-  return listener;
-}
 
 // False once the stop has come. What the other end has sent until then can still be read.
 bool wait_for_input(const Fd& fd, const Fd& stop) {
@@ -44,7 +29,7 @@ StressServer::StressServer(const Layout& layout, fs::path directory, StressOrder
       directory_(std::move(directory)),
       orders_(std::move(orders)),
       hook_(std::move(hook)),
-      listener_(listen_in(directory_)) {
+      listener_(listen_at(directory_ / kStressSocketName)) {
   for (const char* name : {kPreloadName, kStressLibraryName}) {
     if (!is_present(layout.library(name)))
       throw InputError(layout.library(name).string() + ": is missing");

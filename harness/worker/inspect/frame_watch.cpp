@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/worker/vm/tracer.h"
+#include "support/on_exit.h"
 
 namespace deoptcheck {
 namespace {
@@ -38,15 +39,14 @@ void FrameWatch::during(int32_t most_steps, const std::function<void()>& call) {
   driver_.begin_census(trial_.index().manifest().site_count);
   driver_.limit_steps(most_steps);
   driver_.set_visit_listener([this](int site, bool is_due) { on_visit(site, is_due); });
-  const auto leave = [this](void* /*watch*/) {
+  const OnExit leave([this] {
     was_cut_short_ = driver_.has_run_out_of_steps();
     driver_.report_each_visit(false);
     driver_.end_census();
     driver_.set_sequel(nullptr);
     pending_.reset();
     wanted_.clear();
-  };
-  const std::unique_ptr<void, decltype(leave)> guard(this, leave);
+  });
   call();
 }
 
@@ -89,8 +89,7 @@ Reading FrameWatch::read_now() {
   const LocalFrame frame(env, 128);
   const int64_t steps_so_far = steps();
   tracer().mute_thread(env);
-  const auto leave = [](void* /*watch*/) { tracer().mute_thread(nullptr); };
-  const std::unique_ptr<void, decltype(leave)> guard(this, leave);
+  const OnExit leave([] { tracer().mute_thread(nullptr); });
   if (trial_.index().manifest().uses_threads && driver_.surroundings().other_threads() > 0)
     return {};
 

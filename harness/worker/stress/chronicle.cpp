@@ -39,10 +39,7 @@ bool Chronicle::add_deopt(const DeoptRecord& record, std::string_view evidence) 
   if (deopt.reason.empty() && evidence == kEvidenceOfLog) deopt.reason = kConstraint;
   if (!record.trap_reason.empty() && StressHooks::is_branch(record.scopes.front().method))
     deopt.forced_by = Forcing::kBranch;
-  if (record.code) {
-    deopt.removed = {static_cast<int>(record.code->allocations.size()),
-                     static_cast<int>(record.code->locks.size())};
-  }
+  deopt.removed = record.removed();
   deopt.compile_id = record.compile_id;
   news_.deopts.push_back(std::move(deopt));
   has_proof_ = true;

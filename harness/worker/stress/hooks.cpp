@@ -1,5 +1,7 @@
 #include "harness/worker/stress/hooks.h"
 
+#include "support/on_exit.h"
+
 namespace deoptcheck {
 namespace {
 
@@ -87,8 +89,7 @@ void StressHooks::shape_code(int polled, int live, int32_t visit,
     env->SetStaticObjectField(type_.get(), type_.static_field("FUSE", kFuseType), branch.get());
   }
   set_constants(polled >= 0 ? polled : kNoHook, live);
-  const auto leave = [this](void* /*hooks*/) { set_constants(kEveryHook, -1); };
-  const std::unique_ptr<void, decltype(leave)> guard(this, leave);
+  const OnExit leave([this] { set_constants(kEveryHook, -1); });
   compile();
 }
 

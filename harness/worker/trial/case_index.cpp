@@ -79,10 +79,7 @@ std::optional<OwnDeopt> CaseIndex::own_deopt(const DeoptRecord& record, Variant 
   own.is_in_own_code = &scope == &record.scopes.front();
   own.code = record.code;
   own.deopt.compile_id = record.compile_id;
-  if (record.code) {
-    own.deopt.removed = {static_cast<int>(record.code->allocations.size()),
-                         static_cast<int>(record.code->locks.size())};
-  }
+  own.deopt.removed = record.removed();
   own.deopt.from = record.tier;
   own.deopt.reason = record.trap_reason;
   own.deopt.is_caller = is_caller(*own.compiled_method);

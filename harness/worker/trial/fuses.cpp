@@ -1,5 +1,6 @@
 #include "harness/worker/trial/fuses.h"
 
+#include "support/on_exit.h"
 #include "support/text.h"
 
 namespace deoptcheck {
@@ -22,8 +23,7 @@ Fuses::Fuses(Vm& vm, const std::string& runtime_jar)
 void Fuses::with_branch_at(int site, const std::function<void()>& compile) {
   const GlobalRef branch = new_branch();
   make_live(site, branch.get());
-  const auto leave = [&](void* /*fuses*/) { make_live(-1, branch.get()); };
-  const std::unique_ptr<void, decltype(leave)> guard(this, leave);
+  const OnExit leave([&] { make_live(-1, branch.get()); });
   compile();
 }
 

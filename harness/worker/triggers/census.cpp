@@ -41,6 +41,17 @@ Census take_census(Trial& trial, Survey& survey) {
   return census;
 }
 
+// The body's first site lies behind no trap, and the most visited site lies in a loop.
+int surest_site(const Census& census, Trial& trial) {
+  const CaseIndex& index = trial.index();
+  const MethodInfo* body = index.find(trial.entry());
+  if (trial.tier() != Tier::kOsr && body != nullptr && census.visits[body->first_site] > 0)
+    return body->first_site;
+  return std::ranges::max(census.reached, {}, [&](int site) {
+    return index.method_of_site(site).loop_heads.empty() ? 0 : census.visits[site];
+  });
+}
+
 // A loop's first round is before its OSR entry.
 int64_t visit_for(int round, int64_t visits, Trial& trial) {
   if (round == 0) return trial.tier() == Tier::kOsr ? std::min<int64_t>(2, visits) : 1;

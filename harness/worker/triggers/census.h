@@ -20,6 +20,9 @@ void refuse_slow_body(Trial& trial);
 // Leaves the case loaded with all its hooks, and adds to the survey the methods that it missed.
 Census take_census(Trial& trial, Survey& survey);
 
+// The site at which a frame is surest to be compiled. The census must have reached one.
+int surest_site(const Census& census, Trial& trial);
+
 // For a round from 0 to 2: the first visit, one between, and the last.
 int64_t visit_for(int round, int64_t visits, Trial& trial);
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/on_exit.h"
+
 namespace deoptcheck {
 namespace {
 
@@ -51,11 +53,10 @@ void HookPass::visit(int site, bool is_due) {
     return;
   }
   const Stopwatch work;
-  const auto leave = [&](void* /*pass*/) {
+  const OnExit leave([&] {
     spent_seconds_ += work.seconds();
     is_busy_.clear();
-  };
-  const std::unique_ptr<void, decltype(leave)> guard(this, leave);
+  });
   const LocalFrame frame(current_env());
   const bool was_tracing = firing_.has_value();
   if (was_tracing && (firing_->thread == std::this_thread::get_id() ||

@@ -83,17 +83,10 @@ class Sweep {
     return hot != sites.end() ? *hot : -1;
   }
 
-  // A budget may pick only sites that lie behind a trap, or outside the loops. The body's first
-  // site is not behind one, and the most visited site is in one.
+  // A budget may pick only sites that lie behind a trap, or outside the loops.
   void sweep_surest_site() {
-    const MethodInfo* body = index_.find(trial_.entry());
-    auto site = body == nullptr ? fates_.end() : fates_.find(body->first_site);
-    if (experiment_.tier == Tier::kOsr) {
-      site = std::ranges::max_element(fates_, {}, [&](const auto& fate) {
-        return index_.method_of_site(fate.first).loop_heads.empty() ? 0
-                                                                    : census_.visits[fate.first];
-      });
-    }
+    if (census_.reached.empty()) return;
+    const auto site = fates_.find(surest_site(census_, trial_));
     if (site == fates_.end() || site->second != SiteMiss::kOverBudget) return;
     std::vector<int> group = {site->first};
     trial_.load(Variant::kSweep, group);

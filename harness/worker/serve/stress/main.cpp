@@ -1,15 +1,13 @@
 // What a stressed command's VM loads in the place of JNI_CreateJavaVM.
 
 #include <dlfcn.h>
-#include <fcntl.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 
 #include "harness/model/worker_files.h"
 #include "harness/vms/hotspot/worker/hotspot_vm.h"
 #include "harness/worker/serve/link.h"
 #include "harness/worker/stress/stressor.h"
 #include "harness/worker/vm/tracer.h"
+#include "support/local_socket.h"
 
 namespace deoptcheck {
 namespace {
@@ -30,17 +28,6 @@ struct StressedProcess {
   std::atomic<bool> is_ending = false;
 };
 StressedProcess* stressed = nullptr;
-
-// By way of its directory's descriptor, since an address holds only a short path.
-Fd connect_in(const char* directory) {
-  const Fd folder(::open(directory, O_PATH | O_CLOEXEC));
-  Fd link(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  sockaddr_un address{AF_UNIX, {}};
-  fmt::format_to(address.sun_path, "/proc/self/fd/{}/{}", folder.get(), kStressSocketName);
-  const bool is_connected =
-      ::connect(link.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) == 0;
-  return is_connected ? std::move(link) : Fd();
-}
 
 void JNICALL on_death(jvmtiEnv* /*jvmti*/, JNIEnv* /*env*/) {
   stressed->is_ending = true;
@@ -132,7 +119,8 @@ extern "C" JNIEXPORT jint deoptcheck_create_vm(const char* directory, deoptcheck
   ::dladdr(reinterpret_cast<void*>(create), &found);
   void* library = ::dlopen(found.dli_fname, RTLD_NOW | RTLD_NOLOAD);
   const bool is_hotspot = library != nullptr && ::dlsym(library, "gHotSpotVMStructs") != nullptr;
-  Fd link = is_hotspot && stressed == nullptr ? connect_in(directory) : Fd();
+  Fd link = is_hotspot && stressed == nullptr ? connect_to(fs::path(directory) / kStressSocketName)
+                                              : Fd();
   if (!link) return create(vm, env, arguments);
   stressed = new StressedProcess(link.release());
   const std::optional<ToWorker> first = stressed->link.receive();

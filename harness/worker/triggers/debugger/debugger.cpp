@@ -3,6 +3,7 @@
 #include "harness/worker/triggers/debugger/locals.h"
 #include "harness/worker/vm/tracer.h"
 #include "jni/base/agent.h"
+#include "support/on_exit.h"
 
 namespace deoptcheck {
 namespace {
@@ -200,8 +201,7 @@ void Debugger::as_actor(const std::function<void()>& work) {
   if (!probe_.is_from_other_thread) return work();
   other_.run([&] {
     shim::check(jvmti_->SuspendThread(thread_.get()), "SuspendThread");
-    const auto leave = [this](void* /*debugger*/) { jvmti_->ResumeThread(thread_.get()); };
-    const std::unique_ptr<void, decltype(leave)> guard(this, leave);
+    const OnExit leave([this] { jvmti_->ResumeThread(thread_.get()); });
     work();
   });
 }

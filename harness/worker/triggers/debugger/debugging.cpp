@@ -34,6 +34,10 @@ struct Effect {
   bool met_limit = false;  // of the harness's, or of the VM's, which compiled code need not meet
 };
 
+bool are_of_one_moment(const Effect& one, const Effect& other) {
+  return one.told && other.told && one.told->steps >= 0 && one.told->steps == other.told->steps;
+}
+
 class DebugRun {
  public:
   explicit DebugRun(Trial& trial)
@@ -68,22 +72,12 @@ class DebugRun {
   // A hook in each loop ends a call that a debugger has made endless.
   void load_with(std::span<const int> group) {
     std::vector<int> live(group.begin(), group.end());
-    live.push_back(surest_site());
+    live.push_back(surest_site(census_, trial_));
     for (const MethodInfo& method : index_.manifest().methods) {
       for (const int head : method.loop_heads) live.push_back(method.first_site + head);
     }
     trial_.load(Variant::kSweep, live);
     trial_.call_first();
-  }
-
-  // The body's first site lies behind no trap, and the most visited site lies in a loop.
-  int surest_site() const {
-    const MethodInfo* body = index_.find(trial_.entry());
-    if (trial_.tier() != Tier::kOsr && body != nullptr && census_.visits[body->first_site] > 0)
-      return body->first_site;
-    return std::ranges::max(census_.reached, {}, [&](int site) {
-      return index_.method_of_site(site).loop_heads.empty() ? 0 : census_.visits[site];
-    });
   }
 
   // A changed call must do no harm, and another kind of thread must not show.
@@ -126,9 +120,11 @@ class DebugRun {
     trial_.random().shuffle(actions);
     std::vector<Probe> probes;
     // A VM may enter OSR code only after many rounds.
-    const int64_t surest_visit =
-        trial_.tier() == Tier::kOsr ? std::max(1, census_.visits[surest_site()] - 1) : 1;
-    if (debugger_.can(kStep)) probes.push_back({{surest_site(), surest_visit}, kStep});
+    const int64_t surest_visit = trial_.tier() == Tier::kOsr
+                                     ? std::max(1, census_.visits[surest_site(census_, trial_)] - 1)
+                                     : 1;
+    if (debugger_.can(kStep))
+      probes.push_back({{surest_site(census_, trial_), surest_visit}, kStep});
     const size_t others = actions.empty() ? 0 : kOtherActions * trial_.experiment().firings;
     for (size_t i = 0; i < std::max(sites.size(), std::min(others, sites.size() * actions.size()));
          ++i) {
@@ -210,14 +206,14 @@ class DebugRun {
     return changes_call(probe.action) || probe.is_on_virtual_thread;
   }
 
-  Effect perform(const Probe& probe, Phase phase) {
+  Effect perform(const Probe& probe) {
     Effect effect;
     const int64_t most_steps = std::min<int64_t>(
         kAnySteps, kStepsOfAChangedCall * census_.steps + kSpareStepsOfAChangedCall);
     const auto call = [&] {
       watch_.during(changes_call(probe.action) ? static_cast<int32_t>(most_steps) : kAnySteps, [&] {
         debugger_.arm(probe);
-        effect.seen = trial_.call_unjudged(phase, describe(probe, index_));
+        effect.seen = trial_.call_unjudged(Phase::kDebugging, describe(probe, index_));
         effect.told = debugger_.finish();
       });
     };
@@ -231,7 +227,7 @@ class DebugRun {
   }
 
   Effect interpret(const Probe& probe) {
-    Effect effect = perform(probe, Phase::kDebugging);
+    Effect effect = perform(probe);
     if (!stands_alone(probe)) trial_.compare(effect.seen, {});
     return effect;
   }
@@ -253,7 +249,7 @@ class DebugRun {
   }
 
   Effect run_compiled(const Probe& probe) {
-    Effect effect = perform(probe, Phase::kDebugging);
+    Effect effect = perform(probe);
     effect.deopts = take_proofs();
     if (probe.is_on_virtual_thread && has_removals_ && effect.told) forget_removed(*effect.told);
     return effect;
@@ -271,18 +267,14 @@ class DebugRun {
   }
 
   std::optional<WrongValue> wrong_value(const Effect& expected, const Effect& actual) const {
-    if (!expected.told || !actual.told || expected.told->steps < 0 ||
-        expected.told->steps != actual.told->steps)
-      return std::nullopt;
+    if (!are_of_one_moment(expected, actual)) return std::nullopt;
     std::optional<WrongValue> value = first_difference(*expected.told, *actual.told, unsteady_);
     if (value) value->was_rebuilt = false;
     return value ? value : first_difference(expected.rebuilt, actual.rebuilt, unsteady_);
   }
 
   bool ends_otherwise(const Effect& expected, const Effect& actual) const {
-    if (!expected.told || !actual.told || expected.told->steps < 0 ||
-        expected.told->steps != actual.told->steps)
-      return false;
+    if (!are_of_one_moment(expected, actual)) return false;
     const Answer* usual = answer_for(trial_.experiment().answers, {0, false});
     const Mask& unstable = usual != nullptr ? usual->unstable : Mask();
     return without(unstable, expected.seen.outcome) != without(unstable, actual.seen.outcome);
@@ -295,7 +287,7 @@ class DebugRun {
              (stands_alone(probe) && ends_otherwise(expected, effect));
     };
     const SecondLook look{[&] {
-                            const Effect again = perform(probe, Phase::kDebugging);
+                            const Effect again = perform(probe);
                             if (!again.told || again.told->steps != expected.told->steps ||
                                 (stands_alone(probe) && ends_otherwise(expected, again))) {
                               return expected.told.reset();
