@@ -67,6 +67,26 @@ TEST_F(Jtreg, AnInstallerIsASetUpStepWhicheverActionStartsIt) {
   EXPECT_EQ(rulings("Served"), "pass") << gate.text;
 }
 
+TEST_F(Jtreg, ASetUpStepThatHangsIsAnError) {
+  sandbox.write("cases/lib/FileInstaller.java", R"(public class FileInstaller {
+    public static void main(String[] args) throws Exception { Thread.sleep(500_000); } })");
+  add_test("Waits", "@library /lib\n@run driver/timeout=1 FileInstaller\n@run main Waits", "");
+  gate = run();
+  EXPECT_EQ(rulings("Waits"), "error set-up");
+  EXPECT_THAT(gate.text, HasSubstr("the earlier action FileInstaller took more than 4 s"));
+}
+
+TEST_F(Jtreg, TheDigestOfTheCasesFollowsTheirTextAndNotTheirRuns) {
+  const auto digest_under = [this](const std::vector<std::string>& flags) {
+    return run(flags).report.at("casesDigest");
+  };
+  add_test("Same", "@requires os.family == \"windows\"", "");
+  const nlohmann::json once = digest_under({});
+  EXPECT_EQ(digest_under({"--repeat", "2"}), once);
+  add_test("Same", "@requires os.family == \"windows\"", "return;");
+  EXPECT_NE(digest_under({}), once);
+}
+
 TEST_F(Jtreg, ACrashWithoutStressShowsItsCause) {
   add_test("Dies",
            "@run main/othervm -Xmx16m -XX:+CrashOnOutOfMemoryError -XX:-CreateCoredumpOnCrash Dies",

@@ -47,14 +47,16 @@ class TestWorkload : public Workload {
   }
 
   Start set_up(const fs::path& directory) override {
+    Start start = start_of(action_, directory);
     for (const Action& earlier : earlier_actions()) {
       const bool has_main = earlier.kind == "main" || earlier.kind == "driver";
       if (!has_main || (is_judged(earlier) && !runs_all_earlier_)) continue;
-      // Only what it leaves behind matters. If that is amiss, the action will fail without stress.
-      stream_command({.argv = start_of(earlier, directory).argv, .own_process_group = true},
-                     [](std::string_view /*output*/) {});
+      const MainWords words = main_words_of(earlier, test_.file);
+      start.steps.push_back({start_of(earlier, directory).argv,
+                             "the earlier action " + words.main_class,
+                             kTimeoutFactor * words.timeout_seconds});
     }
-    return start_of(action_, directory);
+    return start;
   }
 
   // Few actions need what an earlier one has left in the directory.

@@ -23,6 +23,12 @@ std::vector<fs::path> chain_for_preloading() {
   return chain;
 }
 
+ReadLimits::Clock::time_point deadline_after(double limit_seconds) {
+  if (limit_seconds <= 0) return ReadLimits::Clock::time_point::max();
+  return ReadLimits::Clock::now() +
+         std::chrono::milliseconds(static_cast<int64_t>(limit_seconds * 1000));
+}
+
 }  // namespace
 
 Performer::Performer(Means means, Workload& workload)
@@ -40,6 +46,24 @@ Command Performer::command_for(Workload::Start start, Manner manner) const {
   return command;
 }
 
+// How it ends does not matter. If it leaves something amiss, the workload will fail without stress.
+void Performer::take_step(const Workload::Step& step) const {
+  const Fd nothing(::open("/dev/null", O_RDONLY | O_CLOEXEC));
+  Pipe printed = make_pipe();
+  const int sink = printed.write_end.get();
+  const ChildProcess process({.argv = step.argv,
+                              .descriptors = {{0, nothing.get()}, {1, sink}, {2, sink}},
+                              .own_process_group = true});
+  printed.write_end.reset();
+  Inflow output{std::move(printed.read_end), 0};
+  const ReadEnd end =
+      read_until({&output}, {.is_done = means_.cancelled,
+                             .writer_has_ended = [&] { return process.has_ended(); },
+                             .deadline = deadline_after(step.limit_seconds)});
+  if (end == ReadEnd::kDeadline)
+    throw InputError(fmt::format("{} took more than {:.0f} s", step.name, step.limit_seconds));
+}
+
 std::optional<Performance> Performer::perform(StressOrders orders, double limit_seconds) {
   using Clock = ReadLimits::Clock;
   std::error_code ignored;
@@ -47,7 +71,10 @@ std::optional<Performance> Performer::perform(StressOrders orders, double limit_
   ++runs_;
   make_directory(stage());
   Performance performance{orders.manner};
-  Command command = command_for(workload_.set_up(stage()), orders.manner);
+  Workload::Start how = workload_.set_up(stage());
+  for (const Workload::Step& step : how.steps) take_step(step);
+  if (means_.cancelled()) return std::nullopt;
+  Command command = command_for(std::move(how), orders.manner);
 
   std::optional<StressServer> server;
   if (orders.manner != Manner::kPlain || !orders.options.empty()) {
@@ -78,13 +105,11 @@ std::optional<Performance> Performer::perform(StressOrders orders, double limit_
   printed.write_end.reset();
   input.reset();
   Inflow output{std::move(printed.read_end), kKeptWorkloadOutputBytes};
-  const auto limit = std::chrono::milliseconds(static_cast<int64_t>(limit_seconds * 1000));
   const auto has_hung = [&] { return !is_debugged && server && server->has_hung_vm(); };
   const ReadEnd end = read_until(
-      {&output},
-      {.is_done = [&] { return (!is_debugged && means_.cancelled()) || has_hung(); },
-       .writer_has_ended = [&] { return process.has_ended(); },
-       .deadline = limit_seconds > 0 && !is_debugged ? start + limit : Clock::time_point::max()});
+      {&output}, {.is_done = [&] { return (!is_debugged && means_.cancelled()) || has_hung(); },
+                  .writer_has_ended = [&] { return process.has_ended(); },
+                  .deadline = deadline_after(is_debugged ? 0 : limit_seconds)});
   if (end != ReadEnd::kEnded && !has_users_streams && !means_.cancelled()) {
     // A VM then prints its threads' stacks.
     process.send_signal(SIGQUIT);

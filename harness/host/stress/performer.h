@@ -30,6 +30,7 @@ class Performer {
 
  private:
   Command command_for(Workload::Start start, Manner manner) const;
+  void take_step(const Workload::Step& step) const;
   std::optional<Death> find_crash() const;
 
   Means means_;

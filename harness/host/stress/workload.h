@@ -15,11 +15,19 @@ class Workload {
     double plain_limit_seconds = 0;  // with 0, none
   };
 
+  // A program that is run first, for what it leaves behind.
+  struct Step {
+    std::vector<std::string> argv;
+    std::string name;
+    double limit_seconds = 0;  // with 0, none
+  };
+
   // How one run of it is started.
   struct Start {
     std::vector<std::string> argv;
     std::vector<std::string> environment = {};  // NAME=VALUE, beside the runner's own
     size_t launcher = 0;                        // the word before which a debugger goes
+    std::vector<Step> steps = {};
   };
 
   virtual ~Workload() = default;
