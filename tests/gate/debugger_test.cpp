@@ -64,6 +64,7 @@ TEST_F(OpenBug, IsNamedByItsValueAndKeptForAReport) {
   EXPECT_THAT(result["wrongValue"].get<std::string>(),
               ::testing::ContainsRegex(R"(^[a-z]+\[[0-9]+\] was rebuilt as .*Ledger.java:)"));
   const fs::path folder = visible_entries(sandbox / "kept").at(0);
+  EXPECT_THAT(sandbox.read(folder / "failure.txt"), HasSubstr(result["wrongValue"]));
   EXPECT_THAT(sandbox.read(folder / "vm.txt"), HasSubstr("-XX:+LogCompilation"));
   EXPECT_THAT(sandbox.read(folder / "compilation.log"), HasSubstr("<uncommon_trap"));
   EXPECT_THAT(sandbox.read(folder / "replay.log"), HasSubstr("compile Ledger book"));

@@ -24,7 +24,9 @@ void Diagnostician::diagnose(const Run& run, const Dossier& failed, RunResult& r
   const std::optional<Position> position = judged_position(failed);
   if (!position || position->phase <= Phase::kWarmUp) return;
 
-  if (attempt->approach.calling == Calling::kRepeated && wrong != nullptr && !wrong->deopts.empty())
+  const bool searches = is_worth_searching(run);
+  if (searches && attempt->approach.calling == Calling::kRepeated && wrong != nullptr &&
+      !wrong->deopts.empty())
     name_value(run, failed.charge, wrong->deopts.front(), result);
   const Tier tier = run.combination.tier;
   if (spec_of(run.combination.trigger).depends_on_timing && position->phase != Phase::kCompiled) {
@@ -34,7 +36,7 @@ void Diagnostician::diagnose(const Run& run, const Dossier& failed, RunResult& r
     result.message +=
         "\nthe frame was stopped at a safepoint: look at whether the interpreter re-executes the "
         "bytecode there";
-  } else if (tier != Tier::kInterpreter && tier != Tier::kBaseline &&
+  } else if (searches && tier != Tier::kInterpreter && tier != Tier::kBaseline &&
              result.repeated_alone.value_or(true)) {
     const bool is_about_locks =
         observed == nullptr ||
@@ -42,7 +44,6 @@ void Diagnostician::diagnose(const Run& run, const Dossier& failed, RunResult& r
          observed->wrong_value->name.find("monitor") != std::string::npos) ||
         (wrong != nullptr &&
          wrong->outcome[Channel::kException] == "java.lang.IllegalMonitorStateException");
-    if (!is_worth_searching(run)) return;
     search_cure(
         {run.vm->install.family(),
          observed != nullptr ? observed->intrinsics : std::set<std::string>(), is_about_locks,
@@ -58,7 +59,7 @@ void Diagnostician::diagnose(const Run& run, const Dossier& failed, RunResult& r
 void Diagnostician::name_value(const Run& run, const Charge& charge, const Deopt& deopt,
                                RunResult& result) {
   if (!result.diagnosis.wrong_value.empty() || !run.vm->identity.can.shows_frames ||
-      !result.other_call.empty() || !is_worth_searching(run)) {
+      !result.other_call.empty()) {
     return;
   }
   const Scope near{deopt.method, deopt.bci};
@@ -91,17 +92,17 @@ void Diagnostician::name_value(const Run& run, const Charge& charge, const Deopt
 
 void Diagnostician::keep_logs(const Run& run, const Dossier& failed, RunResult& result) {
   const VmFamily& family = run.vm->install.family();
+  // Another hang would cost another timeout.
+  if (judged_attempt(failed) == nullptr || result.verdict() == Verdict::kTimeout ||
+      run.combination.tier == Tier::kInterpreter) {
+    return;
+  }
   const TempDirectory directory("deoptcheck-");
   const fs::path log = directory.path() / "compilation.log";
   std::vector<std::string> options = family.logging_to(log);
-  // Another hang would cost another timeout.
-  if (options.empty() || judged_attempt(failed) == nullptr ||
-      result.verdict() == Verdict::kTimeout || run.combination.tier == Tier::kInterpreter) {
-    return;
-  }
-  std::string guilty = run.prepared->built.manifest.main_holder;
-  if (const std::optional<Deopt>& deopt = result.wrong_after)
-    guilty = deopt->inlined_into.empty() ? deopt->method : deopt->inlined_into;
+  if (options.empty()) return;
+  const std::string guilty = result.wrong_after ? result.wrong_after->compiled_method()
+                                                : run.prepared->built.manifest.main_holder;
   std::ranges::move(family.replaying(guilty), std::back_inserter(options));
   const RunResult again =
       run_again(run, failed.charge, {.more_options = options, .amend = [&](Approach& approach) {

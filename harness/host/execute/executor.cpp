@@ -34,6 +34,11 @@ RunResult Executor::execute(const Run& run) {
                      : run.prepared ? decide(run)
                                     : stress_.value().execute(run);
   if (result.reproduce.empty()) result.reproduce = reproduce_command(run, settings_);
+  if (!result.artifacts.empty()) {
+    artifacts_.keep(result, "failure.txt",
+                    fmt::format("{} {}  {}\n{}", name_of(result.verdict()), result.case_name,
+                                describe_run(result), explain(result)));
+  }
   const auto elapsed = std::chrono::steady_clock::now() - start;
   result.seconds = std::chrono::ceil<std::chrono::milliseconds>(elapsed).count() / 1000.0;
   return result;

@@ -89,6 +89,21 @@ TEST_F(Diagnosing, NamesTheOptionThatCures) {
   EXPECT_EQ(made.diagnosis.cured_by, "-XX:-EliminateLocks");
 }
 
+TEST_F(Diagnosing, EachOfManyChecksGetsBothTheSearchForAValueAndThatForACure) {
+  vm.identity.can.shows_frames = true;
+  fail_and_then([&] {
+    return !options.empty() && options.back() == "-XX:-EliminateLocks" ? observed : wrong;
+  });
+  wrong.outcomes[0].deopts = wrong.deopts;
+  prepared->checks.resize(8, PreparedCheck(check()));
+  Executor executor = new_executor();
+  for (const PreparedCheck& one : prepared->checks) {
+    approaches.clear();
+    run.check = &one;
+    EXPECT_EQ(executor.execute(run).diagnosis.cured_by, "-XX:-EliminateLocks");
+  }
+}
+
 TEST_F(Diagnosing, TriesNoOptionOnAFailureThatDependsOnTiming) {
   run.combination.trigger = Trigger::kAsync;
   fail_and_then([&] { return observed; });
