@@ -8,7 +8,10 @@ constexpr const char* kHotProgram = R"(package shop;
     static int weigh(int n) { int[] box = {n}; return box[0] % 3 == 0 ? box[0] : 1; }
     public static void main(String[] args) throws Exception {
       long sum = 0;
-      for (int i = 0; i < 3_000_000; i++) sum += weigh(i);
+      for (int from = 0; from < 3_000_000; from += 100_000) {
+        for (int i = from; i < from + 100_000; i++) sum += weigh(i);
+        Thread.sleep(5);  // or the loop could be over while the harness's thread waits for a core
+      }
       System.out.println("sum " + sum + " after " + (char) System.in.read());
       System.err.print("noise");
       System.exit(args.length);
@@ -83,6 +86,39 @@ TEST_F(Stress, RunsOnceWithoutControls) {
   EXPECT_EQ(gate.status, 2);
   EXPECT_EQ(gate.report["results"][0]["reason"], "no-control");
   EXPECT_EQ(sandbox.read("runs"), "sum 1500000500000 after x\n");
+}
+
+// As a VM does that rebuilds a frame without its lock: javac's handler unlocks again and again.
+TEST_F(Stress, EndsACommandWhoseThreadCannotUnlock) {
+  sandbox.write("Stuck.java",
+                "class Stuck { public static void main(String[] a) { synchronized (a) {} } }");
+  ASSERT_EQ(shell("$JAVA_HOME/bin/javac Stuck.java").status, 0);
+  std::string bytes = sandbox.read("Stuck.class");
+  const std::string dup_store_enter = "\x59\x4c\xc2";
+  bytes.replace(bytes.find(dup_store_enter), dup_store_enter.size(), "\x59\x4c\x57");
+  sandbox.write("Stuck.class", bytes);
+  const GateOutput gate =
+      shell("stress --no-control --timeout 100 -- $JAVA_HOME/bin/java -Xint -cp . Stuck");
+  EXPECT_EQ(gate.status, 2);
+  EXPECT_THAT(gate.text, HasSubstr("a thread could not unlock"));
+}
+
+// At nearly each look, one of them stands at the return.
+TEST_F(Stress, ManyThreadsThatPassOneUnlockAreNotStuck) {
+  sandbox.write("Busy.java", R"(class Busy extends Thread {
+    static volatile boolean stop;
+    synchronized int mix(int x) { return x * x / 3 * x / 5 * x / 7 + x; }
+    public void run() { for (int x = 1; !stop; ) x = mix(x); }
+    public static void main(String[] args) throws Exception {
+      for (int i = 0; i < 8; i++) new Busy().start();
+      Thread.sleep(14_000);
+      stop = true;
+    }
+  })");
+  const GateOutput gate = shell(
+      "$JAVA_HOME/bin/javac Busy.java && stress --no-control -- nice $JAVA_HOME/bin/java -Xint "
+      "Busy");
+  EXPECT_EQ(gate.verdicts("nice"), "skipped") << gate.text;
 }
 
 TEST_F(Stress, RefusesACommandThatIsNotThere) {

@@ -3,6 +3,7 @@
 #include "harness/worker/trial/driver.h"
 #include "harness/worker/trial/gdb_mark.h"
 #include "harness/worker/vm/tracer.h"
+#include "support/on_exit.h"
 
 namespace deoptcheck {
 namespace {
@@ -70,8 +71,7 @@ Stressor::Stressor(Vm& vm, StressOrders orders, Ties ties, bool watches_compiler
 template <typename Work>
 bool Stressor::if_free(Work work) {
   if (is_busy_.test_and_set()) return false;
-  const auto leave = [this](void* /*stressor*/) { is_busy_.clear(); };
-  const std::unique_ptr<void, decltype(leave)> guard(this, leave);
+  const OnExit leave([this] { is_busy_.clear(); });
   const LocalFrame frame(current_env());
   take_news();
   work();
@@ -104,7 +104,7 @@ void Stressor::compile_ahead(jmethodID main) {
     }
     chronicle_.news().main_is_refused |= method->hooks.hook_bcis.empty();
     // It would take the frame out of its code before the first hook.
-    next_async_seconds_ = clock_.seconds() + 10 * kFirstAsyncPauseSeconds;
+    next_async_seconds_ = async_clock() + 10 * kFirstAsyncPauseSeconds;
   };
   while (!if_free(compile)) std::this_thread::yield();
 }
@@ -163,11 +163,11 @@ void Stressor::on_tick() {
         is_in_step_ = false;
         vm_.compile_in_background();
       }
-      if (plants_) planter_.plant_anywhere();
-      if (!toggles_anywhere_ || clock_.seconds() < next_async_seconds_) return;
-      toggles_.toggle();
+      if (plants_ && planter_.plant_anywhere()) return;
+      if (!toggles_anywhere_ || async_clock() < next_async_seconds_) return;
+      note(toggles_.toggle());
       async_pause_seconds_ *= kGrowthOfAsyncPauses;
-      next_async_seconds_ = clock_.seconds() + async_pause_seconds_;
+      next_async_seconds_ = async_clock() + async_pause_seconds_;
     });
   } catch (const VmError&) {
     // The heap is full for now, or the VM is ending.
@@ -176,11 +176,15 @@ void Stressor::on_tick() {
   is_ticking_ = false;
 }
 
-void Stressor::take_news() {
-  for (const DeoptRecord& record : vm_.take_evidence()) {
+void Stressor::note(const std::vector<DeoptRecord>& records) {
+  for (const DeoptRecord& record : records) {
     chronicle_.add_deopt(record, kEvidenceOfLog);
     planter_.note_trap(record);
   }
+}
+
+void Stressor::take_news() {
+  note(vm_.take_evidence());
   for (const auto& [name, tier] : vm_.take_new_code()) {
     if (StressedMethod* method = chronicle_.add_code(name, tier)) wake(*method);
   }
@@ -232,7 +236,7 @@ void Stressor::toggle_at(int hook, StressedMethod& method) {
   const int misses = method.misses + 1;
   const bool was_owed_optimized = method.has_optimized_code && !method.is_proven_optimized;
   method.misses = misses;
-  toggles_.toggle();
+  note(toggles_.toggle());
   // Its callers' baseline code may go on running it inlined.
   if (was_owed_optimized && !method.is_proven_optimized) method.misses = misses;
   toggling_seconds_ += work.seconds();

@@ -48,7 +48,10 @@ class Stressor {
   void on_due(int hook);
   void on_burnt(int hook);
   void on_tick();
+  void note(const std::vector<DeoptRecord>& records);
   void take_news();
+  // It stands while a branch is planted, or else a toggle would be due as soon as that had code.
+  double async_clock() const { return clock_.seconds() - planter_.spent_seconds(); }
   void wake(StressedMethod& method);
   void schedule(int hook, Poll& poll, const StressedMethod& method);
   bool wants_toggle(int hook, const Poll& poll, const StressedMethod& method) const;

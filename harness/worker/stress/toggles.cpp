@@ -60,11 +60,12 @@ Control Toggles::try_known_method(StressHooks& hooks) {
   return is_proven ? Control::kDeoptimized : Control::kNoEvidence;
 }
 
-void Toggles::toggle() {
+std::vector<DeoptRecord> Toggles::toggle() {
   start();
   tracer().stop_tracing(current_env());
   for (const FrameProof& proof : prover_->after_stop({}))
     chronicle_.add_deopt(proof.record, proof.evidence);
+  return prover_->take_traps();
 }
 
 void Toggles::start() {

@@ -14,7 +14,8 @@ class Toggles {
   // the proofs of later toggles rest on. It replaces the hooks' listener.
   Control try_known_method(StressHooks& hooks);
 
-  void toggle();
+  // Gives the traps that other threads took meanwhile.
+  std::vector<DeoptRecord> toggle();
 
  private:
   void start();

@@ -7,6 +7,8 @@ namespace {
 
 // The compiler stops speculating in a method that has lost its code some hundred times.
 constexpr int kMostTrapsOfARoot = 64;
+// The VM also declines while another thread has it compile the same method.
+constexpr int kMostRefusalsOfARoot = 4;
 // Of compiling: so much at any rate, and then a share of the program's own time.
 constexpr double kFreeSeconds = 0.6;
 constexpr double kShareOfOwnTime = 0.5;
@@ -80,17 +82,18 @@ void TrapPlanter::plant_around(const StressedMethod& method) {
   if (known == holders_.end()) return;
   // Planting adds to the list.
   for (Root* root : std::vector(known->second.rbegin(), known->second.rend())) {
-    if (is_free(*root) && plant(*root)) return;
+    if (is_entered_again(*root) && is_free(*root) && plant(*root)) return;
   }
 }
 
 // Only code that never polls needs this, and that is the code of a loop.
-void TrapPlanter::plant_anywhere() {
+bool TrapPlanter::plant_anywhere() {
   constexpr size_t kNewestRoots = 4;
   for (size_t i = 0; i < std::min(newest_.size(), kNewestRoots); ++i) {
     Root& root = *newest_[newest_.size() - 1 - i];
-    if (root.loop_bci >= 0 && is_free(root) && plant(root)) return;
+    if (root.loop_bci >= 0 && is_free(root) && plant(root)) return true;
   }
+  return false;
 }
 
 bool TrapPlanter::plant_in_main(StressedMethod& main) {
@@ -116,10 +119,12 @@ void TrapPlanter::follow_up(int hook) {
   if (root.live != hook) return;
   root.live = -1;
   if (!root.has_trapped) tries_[hook] += kTriesOfAHook;
-  // A main that was compiled ahead is not called again.
-  const bool is_hot =
-      root.loop_bci >= 0 || root.method->hooks.name.find(".main(") == std::string::npos;
-  if (is_hot && !plant(root) && root.has_trapped) compile(root, -1, 0);
+  if (is_entered_again(root) && !plant(root) && root.has_trapped) compile(root, -1, 0);
+}
+
+// A VM compiles a main for its loops' sake, though nothing will call it again.
+bool TrapPlanter::is_entered_again(const Root& root) {
+  return root.loop_bci >= 0 || root.method->hooks.name.find(".main([") == std::string::npos;
 }
 
 bool TrapPlanter::is_free(const Root& root) const {
@@ -134,7 +139,7 @@ bool TrapPlanter::is_owed(const Root& root, int hook) const {
 }
 
 bool TrapPlanter::can_afford(const Root& root) const {
-  if (root.traps >= kMostTrapsOfARoot) return false;
+  if (root.traps >= kMostTrapsOfARoot || root.refusals >= kMostRefusalsOfARoot) return false;
   if (orders_.budget > 0) return traps_ < orders_.budget;
   if (!root.unlocked.empty() &&
       std::ranges::any_of(root.hooks, [&](int hook) { return is_owed(root, hook); }))
@@ -185,7 +190,7 @@ bool TrapPlanter::compile(Root& root, int live, int32_t visit) {
                     });
   for (const auto& report : vm_.take_reports()) note_code(report);
   spent_seconds_ += work.seconds();
-  if (!has_code) root.traps = kMostTrapsOfARoot;
+  if (!has_code) ++root.refusals;
   if (!has_code || live < 0) return has_code;
 
   ++traps_;

@@ -23,7 +23,7 @@ class TrapPlanter {
 
   // Each may plant one: in code that holds the method, which is running, or in the newest code.
   void plant_around(const StressedMethod& method);
-  void plant_anywhere();
+  bool plant_anywhere();
   // So that the shortest program meets one. False if the VM declines.
   bool plant_in_main(StressedMethod& main);
 
@@ -31,6 +31,8 @@ class TrapPlanter {
   bool has_missed(int hook) const;
   // Its code is gone or spent, so it gets the next branch, or else code with none.
   void follow_up(int hook);
+
+  double spent_seconds() const { return spent_seconds_; }
 
  private:
   // A method, or one of its loops, for which there is optimized code.
@@ -40,12 +42,14 @@ class TrapPlanter {
     std::vector<int> hooks = {};                    // those that the compiler came to
     std::set<const StressedMethod*> unlocked = {};  // the methods whose locks it removed
     int traps = 0;
+    int refusals = 0;
     int live = -1;
     bool has_trapped = false;
     Stopwatch age{};  // of its branch
   };
 
   Root& root_for(StressedMethod& method, int loop_bci);
+  static bool is_entered_again(const Root& root);
   bool is_free(const Root& root) const;
   bool is_owed(const Root& root, int hook) const;
   bool can_afford(const Root& root) const;

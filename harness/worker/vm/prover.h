@@ -36,6 +36,8 @@ class Prover {
 
   // On the thread that has started the trace.
   virtual void after_start(JNIEnv* /*env*/, const TraceStart& /*start*/) {}
+  // Those that other threads took at the moment of the last start, which the VM no longer has.
+  virtual std::vector<DeoptRecord> take_traps() { return {}; }
   // `exits` counts the frames of each method that ended in the trace and began before it.
   virtual std::vector<FrameProof> after_stop(std::map<const MethodInfo*, int> exits) = 0;
 };

@@ -5,6 +5,8 @@
 namespace deoptcheck {
 namespace {
 
+bool is_trap(const DeoptRecord& record) { return !record.trap_reason.empty(); }
+
 class HotSpotProver : public Prover {
  public:
   HotSpotProver(Vm& vm, OwnMethods own) : vm_(vm), own_(std::move(own)) {}
@@ -12,14 +14,16 @@ class HotSpotProver : public Prover {
   void after_start(JNIEnv* env, const TraceStart& start) override {
     is_sampling_ = start.is_sampling;
     told_again_.reset();
+    traps_.clear();
     told_ = take_own_records();
     place_on_stack(env, start);
-    // Another thread may trap at the moment of the toggle.
-    std::erase_if(told_, [](const DeoptRecord& record) { return !record.trap_reason.empty(); });
+    std::erase_if(told_, is_trap);
     if (is_sampling_ || told_.empty() || !start.may_end_before_frames) return;
     shim::renew_events();
     told_again_ = take_own_records();
   }
+
+  std::vector<DeoptRecord> take_traps() override { return std::exchange(traps_, {}); }
 
   std::vector<FrameProof> after_stop(std::map<const MethodInfo*, int> exits) override {
     std::vector<FrameProof> proofs;
@@ -36,10 +40,11 @@ class HotSpotProver : public Prover {
     return own_.by_name(record.scopes.back().method);
   }
 
-  std::vector<DeoptRecord> take_own_records() const {
+  std::vector<DeoptRecord> take_own_records() {
     std::vector<DeoptRecord> records = vm_.take_evidence();
     std::erase_if(records,
                   [this](const DeoptRecord& record) { return compiled_method(record) == nullptr; });
+    std::ranges::copy_if(records, std::back_inserter(traps_), is_trap);
     return records;
   }
 
@@ -79,6 +84,7 @@ class HotSpotProver : public Prover {
   OwnMethods own_;
   bool is_sampling_ = false;
   std::vector<DeoptRecord> told_;
+  std::vector<DeoptRecord> traps_;
   std::optional<std::vector<DeoptRecord>> told_again_;
 };
 
