@@ -9,6 +9,7 @@ template <typename Action>
 class OnExit {
  public:
   explicit OnExit(Action action) : action_(std::move(action)) {}
+  // NOLINTNEXTLINE(bugprone-exception-escape): a process that cannot undo its work must end
   ~OnExit() { action_(); }
   OnExit(const OnExit&) = delete;
   OnExit& operator=(const OnExit&) = delete;
