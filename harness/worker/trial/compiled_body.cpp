@@ -4,16 +4,11 @@
 
 #include "harness/model/trace_expectation.h"
 #include "harness/worker/trial/side_thread.h"
+#include "harness/worker/trial/warm_up.h"
 
 namespace deoptcheck {
 namespace {
 
-// HotSpot trusts a profile after 1,000 calls, or after 120 that loop.
-constexpr int64_t kWarmupCalls = 1200;
-constexpr int64_t kWarmupCallsOfSlowBody = 130;
-constexpr int64_t kWarmupCallsOfSlowProgram = 3;
-constexpr double kQuickWarmupSeconds = 0.03;
-constexpr double kLongestWarmupSeconds = 0.5;
 constexpr size_t kMostLibraryMethods = 300;
 
 // The sizes up to which HotSpot inlines any method, and a hot one.
@@ -57,7 +52,10 @@ CompiledBody::CompiledBody(Trial& trial, const Survey& survey)
       vm_.set_inlining(member.method, Inlining::kNever);
     }
   }
-  if (tier_ != Tier::kBaseline) warm_up(survey);
+  if (tier_ != Tier::kBaseline) {
+    start_profiling(survey);
+    warm_up(trial_);
+  }
   trial_.begin_step(Phase::kCompiling);
   if (has_hooks(trial_.classes().variant())) set_inlining();
   // Only an interpreted frame can enter OSR code.
@@ -92,8 +90,7 @@ void CompiledBody::choose_members(const Survey& survey) {
   std::ranges::sort(members_, {}, [&](const Member& member) { return ranks[member.info]; });
 }
 
-void CompiledBody::warm_up(const Survey& survey) {
-  const std::optional<int>& asked_calls = trial_.body().warmup_calls;
+void CompiledBody::start_profiling(const Survey& survey) {
   for (size_t i = 0; i < std::min(survey.library_methods.size(), kMostLibraryMethods); ++i) {
     trial_.begin_step(Phase::kCompiling);
     trial_.driver().profile_library_method(survey.library_methods[i]);
@@ -102,35 +99,6 @@ void CompiledBody::warm_up(const Survey& survey) {
     trial_.begin_step(Phase::kCompiling);
     vm_.start_profiling(member.method, tier_);
   }
-
-  // Its hot methods are called many times in each call.
-  const bool warms_itself = trial_.body().is_program && trial_.is_slow();
-  const int64_t least_calls = warms_itself ? kWarmupCallsOfSlowProgram : kWarmupCallsOfSlowBody;
-  // A trap needs a profile that the compiler trusts, so that is worth more time. A mechanism that
-  // is owed must not hang on the machine's speed.
-  const bool is_owed = trial_.experiment().owes_mechanism;
-  const bool is_for_traps = spec_.proof == TriggerSpec::Proof::kTrap &&
-                            !has_hooks(trial_.classes().variant()) &&
-                            !(warms_itself && spec_.warms_up_with_own_arguments);
-  const double patience = is_owed || is_for_traps ? 10 : 1;
-  const Stopwatch work = Stopwatch::of_cpu();
-  const Stopwatch wall;
-  for (int64_t call = 0; call < asked_calls.value_or(kWarmupCalls); ++call) {
-    call_for_profile(call, Phase::kWarmUp);
-    if (asked_calls || wall.seconds() <= kQuickWarmupSeconds) continue;
-    const double seconds = work.seconds() / patience;
-    if (!is_owed && call >= least_calls && seconds > kQuickWarmupSeconds) break;
-    if (seconds > kLongestWarmupSeconds) break;
-    if (patience == 1 && wall.seconds() > 4 * kLongestWarmupSeconds) break;
-  }
-}
-
-// A trap needs a profile without the check's arguments. Other runs need one with them.
-void CompiledBody::call_for_profile(int64_t number, Phase phase) {
-  const int warmups = trial_.body().warmup_count();
-  const auto choice =
-      static_cast<int>(number % (warmups + (spec_.warms_up_with_own_arguments ? 1 : 0)));
-  trial_.call(phase, choice > 0 || spec_.warms_up_with_own_arguments ? choice : warmups);
 }
 
 // Hooks make every method look big, so inlining goes by the sizes without them.
@@ -295,7 +263,7 @@ void CompiledBody::require_compiled() {
 void CompiledBody::settle() {
   for (int round = 0; round < kSettlingRounds; ++round) {
     vm_.take_evidence();
-    call_for_profile(spec_.warms_up_with_own_arguments ? 0 : round, Phase::kCompiled);
+    call_for_profile(trial_, spec_.warms_up_with_own_arguments ? 0 : round, Phase::kCompiled);
     const std::vector<OwnDeopt> traps = trial_.take_spontaneous_deopts();
     for (const Member& member : members_) {
       if (std::ranges::count(traps, member.info, &OwnDeopt::compiled_method) > 0) {

@@ -61,7 +61,7 @@ class CompiledBody {
   };
 
   void choose_members(const Survey& survey);
-  void warm_up(const Survey& survey);
+  void start_profiling(const Survey& survey);
   void set_inlining();
   bool compile(Member& member);
   void list_codes();
@@ -70,7 +70,6 @@ class CompiledBody {
   Member& member_for(const Code& code);
   void require_compiled();
   void settle();
-  void call_for_profile(int64_t number, Phase phase);
 
   Trial& trial_;
   Vm& vm_;
