@@ -154,14 +154,15 @@ void Stressor::on_burnt(int hook) {
 
 void Stressor::on_tick() {
   beat_();
-  if (!table_.has_chosen_class()) return;
+  const bool leaves_step = is_in_step_ && work_.seconds() > kSecondsInStep;
+  if (!table_.has_chosen_class() && !leaves_step) return;
   is_ticking_ = true;
   try {
     if (tell_of_hang_ && stuck_.has_found_one()) std::exchange(tell_of_hang_, nullptr)();
     if_free([&] {
-      if (is_in_step_ && work_.seconds() > kSecondsInStep) {
+      if (leaves_step) {
         is_in_step_ = false;
-        vm_.compile_in_background();
+        return vm_.compile_in_background();
       }
       if (plants_ && planter_.plant_anywhere()) return;
       if (!toggles_anywhere_ || async_clock() < next_async_seconds_) return;

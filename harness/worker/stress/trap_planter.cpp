@@ -37,7 +37,11 @@ TrapPlanter::TrapPlanter(Vm& vm, const StressOrders& orders, StressHooks& hooks,
       random_(orders.seed, "traps") {}
 
 TrapPlanter::Root& TrapPlanter::root_for(StressedMethod& method, int loop_bci) {
-  return roots_.try_emplace({&method, loop_bci}, Root{&method, loop_bci}).first->second;
+  // A VM compiles a main for its loops' sake, though nothing will call it again.
+  const bool is_entered_again =
+      loop_bci >= 0 || method.hooks.name.find(".main([") == std::string::npos;
+  return roots_.try_emplace({&method, loop_bci}, Root{&method, loop_bci, is_entered_again})
+      .first->second;
 }
 
 // The log names each call that the compiler came to, and a hook is a call.
@@ -49,14 +53,19 @@ void TrapPlanter::note_code(const std::shared_ptr<const CompileReport>& report) 
   Root& root = root_for(*method, report->loop_bci);
   root.live = -1;
   root.hooks.clear();
-  root.unlocked.clear();
+  root.under_locks.clear();
+  root.is_spent = false;
+  std::set<const StressedMethod*> unlocked;
   for (const std::vector<Scope>& lock : report->locks)
-    root.unlocked.insert(table_.find(lock.front().method));
+    unlocked.insert(table_.find(lock.front().method));
   for (const Scope& scope : report->branches_and_calls) {
     const StressedMethod* holder = table_.find(scope.method);
     const int hook = holder != nullptr ? holder->hooks.hook_at(scope.bci) : -1;
     if (hook < 0) continue;
-    if (is_allowed_place(orders_, holder->place_of_hook(hook))) root.hooks.push_back(hook);
+    if (is_allowed_place(orders_, holder->place_of_hook(hook))) {
+      root.hooks.push_back(hook);
+      if (unlocked.contains(holder)) root.under_locks.insert(hook);
+    }
     if (std::vector<Root*>& all = holders_[holder]; std::ranges::count(all, &root) == 0)
       all.push_back(&root);
   }
@@ -82,7 +91,7 @@ void TrapPlanter::plant_around(const StressedMethod& method) {
   if (known == holders_.end()) return;
   // Planting adds to the list.
   for (Root* root : std::vector(known->second.rbegin(), known->second.rend())) {
-    if (is_entered_again(*root) && is_free(*root) && plant(*root)) return;
+    if (root->is_entered_again && is_free(*root) && plant(*root)) return;
   }
 }
 
@@ -119,12 +128,7 @@ void TrapPlanter::follow_up(int hook) {
   if (root.live != hook) return;
   root.live = -1;
   if (!root.has_trapped) tries_[hook] += kTriesOfAHook;
-  if (is_entered_again(root) && !plant(root) && root.has_trapped) compile(root, -1, 0);
-}
-
-// A VM compiles a main for its loops' sake, though nothing will call it again.
-bool TrapPlanter::is_entered_again(const Root& root) {
-  return root.loop_bci >= 0 || root.method->hooks.name.find(".main([") == std::string::npos;
+  if (root.is_entered_again && !plant(root) && root.has_trapped) compile(root, -1, 0);
 }
 
 bool TrapPlanter::is_free(const Root& root) const {
@@ -135,14 +139,13 @@ bool TrapPlanter::is_free(const Root& root) const {
 bool TrapPlanter::is_owed(const Root& root, int hook) const {
   const auto tries = tries_.find(hook);
   return (tries == tries_.end() || tries->second < kTriesOfAHook) &&
-         root.unlocked.contains(table_.holder_of(hook));
+         root.under_locks.contains(hook);
 }
 
 bool TrapPlanter::can_afford(const Root& root) const {
   if (root.traps >= kMostTrapsOfARoot || root.refusals >= kMostRefusalsOfARoot) return false;
   if (orders_.budget > 0) return traps_ < orders_.budget;
-  if (!root.unlocked.empty() &&
-      std::ranges::any_of(root.hooks, [&](int hook) { return is_owed(root, hook); }))
+  if (std::ranges::any_of(root.under_locks, [&](int hook) { return is_owed(root, hook); }))
     return true;
   const double allowed = kFreeSeconds + kShareOfOwnTime * (clock_.seconds() - spent_seconds_);
   return spent_seconds_ * (1 + root.traps / kTrapsOfHalfShare) < allowed;
@@ -165,9 +168,10 @@ int TrapPlanter::choose_hook(const Root& root) {
 }
 
 bool TrapPlanter::plant(Root& root) {
-  if (!can_afford(root)) return false;
+  if (root.is_spent || !can_afford(root)) return false;
   const int hook = choose_hook(root);
-  if (hook < 0) return false;
+  root.is_spent = hook < 0;
+  if (root.is_spent) return false;
   // A place that was not reached is tried at its first visit.
   const bool is_later = tries_[hook] % kTriesOfAHook == 0 && random_.below(2) == 0;
   return compile(root, hook, 1 + static_cast<int32_t>(is_later ? random_.below(kLatestVisit) : 0));

@@ -39,8 +39,10 @@ class TrapPlanter {
   struct Root {
     StressedMethod* method;
     int loop_bci;
-    std::vector<int> hooks = {};                    // those that the compiler came to
-    std::set<const StressedMethod*> unlocked = {};  // the methods whose locks it removed
+    bool is_entered_again;
+    std::vector<int> hooks = {};     // those that the compiler came to
+    std::set<int> under_locks = {};  // those in the methods whose locks it removed
+    bool is_spent = false;           // none is worth another try
     int traps = 0;
     int refusals = 0;
     int live = -1;
@@ -49,7 +51,6 @@ class TrapPlanter {
   };
 
   Root& root_for(StressedMethod& method, int loop_bci);
-  static bool is_entered_again(const Root& root);
   bool is_free(const Root& root) const;
   bool is_owed(const Root& root, int hook) const;
   bool can_afford(const Root& root) const;
