@@ -124,6 +124,7 @@ void serve(Link& link, const Start& start) {
     server->driver->hook_class = [&link](const ClassToHook& original) {
       return link.hook(original);
     };
+    server->driver->leave = [] { on_vm_ending(0); };
     VmIdentity identity = server->vm->identity();
     if (start.asks_for_build) identity.build = digest_of(start.launch.vm_library);
     link.send(identity);

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "harness/worker/trial/fuses.h"
+#include "harness/worker/trial/heap_reserve.h"
 #include "harness/worker/trial/progress.h"
 #include "harness/worker/trial/surroundings.h"
 #include "jni/tracing/tracing.h"
@@ -18,6 +19,7 @@ class Driver {
   const Launch& launch() const { return launch_; }
   Progress& progress() const { return progress_; }
   Surroundings& surroundings() const { return surroundings_; }
+  HeapReserve& heap() { return heap_; }
   Fuses& fuses() { return fuses_ ? *fuses_ : fuses_.emplace(vm_, launch_.runtime_jar); }
 
   // Starts tracing at that visit of the site, counted from 1, on whichever thread makes it.
@@ -66,12 +68,15 @@ class Driver {
   std::function<void(int status)> on_halt;
   // Of a program that has run to the end of its VM. It counts only if the VM then exits in order.
   std::optional<Observation> last_words;
+  // Sends them and ends the process, for a thread that can no longer use the VM.
+  std::function<void()> leave;
 
  private:
   Vm& vm_;
   Launch launch_;
   Progress& progress_;
   Surroundings& surroundings_;
+  HeapReserve heap_{vm_};
   JavaClass hooks_;
   JavaClass probes_;
   jfieldID armed_site_;

@@ -30,12 +30,14 @@ void LaunchedProgram::run(Moments moments) {
     if (driver.on_halt) driver.on_halt(status);
   });
   surroundings.launch();
+  driver.heap().keep();
   trial_.begin_step(phase_);
   clock_ = Stopwatch();
   call_main(env);
   jthrowable thrown = take_exception(env);
   {
     const std::lock_guard lock(mutex_);
+    driver.heap().release();
     if (thrown != nullptr) thrown_ = GlobalRef(env, thrown);
     moments_.after_main();
   }
@@ -70,8 +72,12 @@ void LaunchedProgram::end_main_thread() const {
     current_env()->GetJavaVM(&vm);
     JavaVMAttachArgs named{JNI_VERSION_1_6, const_cast<char*>("DestroyJavaVM"), nullptr};
     void* unused = nullptr;
-    if (vm->DetachCurrentThread() != JNI_OK || vm->AttachCurrentThread(&unused, &named) != JNI_OK) {
-      throw VmError("cannot end the main thread");
+    if (vm->DetachCurrentThread() != JNI_OK) throw VmError("cannot end the main thread");
+    if (vm->AttachCurrentThread(&unused, &named) != JNI_OK) {
+      Observation& last = trial_.driver().last_words.emplace();
+      last.obstacle = {Reason::kSetUp, "after main, the VM had no room for a thread to wait with"};
+      last.worker_is_spent = true;
+      trial_.driver().leave();
     }
   }
   while (!scene_.surroundings.join_other_threads()) {
@@ -86,6 +92,7 @@ void LaunchedProgram::conclude(int status) {
   mutex_.lock();
   if (std::exchange(has_halted_, true)) return;
   JNIEnv* env = current_env();
+  trial_.driver().heap().release();
   Observation& observed = trial_.observation();
   observed.first_call_seconds = clock_.seconds();
   observed.worker_is_spent = true;

@@ -15,6 +15,7 @@ Subject::Subject(Driver& driver, const Body& body, const CaseIndex& index, Varia
                  const std::vector<int>& live_sites)
     : index_(index),
       surroundings_(driver.surroundings()),
+      heap_(driver.heap()),
       classes_(driver, body, index, variant, live_sites),
       caller_(body, index.manifest(), surroundings_) {}
 
@@ -71,6 +72,7 @@ SeenOutcome Subject::call(Callee& callee, int arguments, bool may_be_quiet,
   const std::vector<Value>& given = callee.scene.body.arguments.at(arguments);
   const LocalFrame frame(env, 32 + 3 * static_cast<jint>(given.size()));
   surroundings_.restore_statics();
+  heap_.keep();
   std::vector<jvalue> values;
   values.reserve(given.size());
   for (size_t i = 0; i < given.size(); ++i)
@@ -87,6 +89,7 @@ SeenOutcome Subject::call(Callee& callee, int arguments, bool may_be_quiet,
                     callee.signature.result.front(), values.data() + (callee.has_receiver ? 1 : 0));
   }
   call.thrown = take_exception(env);
+  heap_.release_if_needed();
   if (is_program) end_program(call);
   on_return();
 

@@ -46,6 +46,7 @@ class Subject {
 
   const CaseIndex& index_;
   Surroundings& surroundings_;
+  HeapReserve& heap_;
   CaseClasses classes_;
   Callee caller_;
   std::map<std::string, OtherCallee> others_;

@@ -61,7 +61,7 @@ Trial::Trial(Driver& driver, const Request& request, const CaseIndex& index)
       sampling_hold_(3 * body().sample_interval_micros) {
   observation_.log_has_gaps = !vm().can().logs_every_deoptimization;
   observation_.pace_seconds = request.pace.reference_seconds;
-  vm().has_filled_heap();
+  driver_.heap().take_was_full();
   vm().take_intrinsics();
 }
 
@@ -69,7 +69,7 @@ Trial::~Trial() { current_env()->DeleteWeakGlobalRef(garbage_); }
 
 Observation Trial::finish() {
   observation_.collected_garbage = current_env()->IsSameObject(garbage_, nullptr) == JNI_TRUE;
-  observation_.filled_heap = vm().has_filled_heap();
+  observation_.filled_heap = driver_.heap().take_was_full();
   observation_.salt = vm().salt();
   if (observation_.shows_difference()) observation_.intrinsics = vm().take_intrinsics();
   driver_.last_trace = witness_.take_recording();

@@ -47,7 +47,7 @@ GlobalRef::~GlobalRef() {
 
 void check_java(JNIEnv* env, std::string_view doing) {
   if (jthrowable thrown = take_exception(env)) {
-    throw VmError(fmt::format("{}: {}", doing, lossy_utf8(to_java_text(env, thrown))));
+    throw VmError(fmt::format("{}: {}", doing, to_readable_text(env, thrown)));
   }
 }
 
@@ -78,6 +78,10 @@ std::u16string to_java_text(JNIEnv* env, jobject object) {
   const LocalFrame frame(env);
   jstring text = call_for_string(env, object, "toString");
   return text != nullptr ? shim::utf16_of(env, text) : utf8_to_utf16(class_name_of(env, object));
+}
+
+std::string to_readable_text(JNIEnv* env, jobject object) {
+  return lossy_utf8(to_java_text(env, object));
 }
 
 // The VM notes which loader has asked for a class and, until JDK 24, from which protection domain.

@@ -26,6 +26,8 @@ jstring java_string(JNIEnv* env, std::u16string_view text);
 std::string class_name_of(JNIEnv* env, jobject object);
 // The object's toString(), or its class name if that throws.
 std::u16string to_java_text(JNIEnv* env, jobject object);
+// The same for a message, with ? for each surrogate if one is unpaired.
+std::string to_readable_text(JNIEnv* env, jobject object);
 
 // Lets a compiler take the class, named as in a.b.C, for one that `user` has used. That is a class
 // of the loader's, or null. False if the loader does not find it.

@@ -38,7 +38,7 @@ class EndingObserver : public Observer {
     jclass type = env->GetObjectClass(thrown);
     if (env->IsSameObject(type, last_.type.get()) == JNI_TRUE) return last_;
     last_ = {GlobalRef(env, type), class_name_of(env, thrown),
-             abbreviate(utf8_of(env, java_string(env, to_java_text(env, thrown))), 1000),
+             abbreviate(to_readable_text(env, thrown), 1000),
              env->IsInstanceOf(thrown, env->FindClass("java/lang/LinkageError")) == JNI_TRUE};
     last_.is_made_by_case = std::ranges::count(scene_.manifest.created_throwables, last_.name) > 0;
     return last_;

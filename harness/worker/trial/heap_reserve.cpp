@@ -1,0 +1,49 @@
+#include "harness/worker/trial/heap_reserve.h"
+
+#include <algorithm>
+
+#include "support/files.h"
+
+namespace deoptcheck {
+namespace {
+
+// G1 can use only a whole free region. An array has one to itself if it fills half, and a region is
+// at most this share of the heap, from 1 to 32 MiB.
+constexpr jlong kReservesInAHeap = 1024;
+constexpr jlong kLeastReserveBytes = kMiB * 3 / 4;
+constexpr jlong kMostReserveBytes = 24 * kMiB;
+
+jsize reserve_bytes(JNIEnv* env) {
+  const JavaClass runtime(env, "java/lang/Runtime");
+  jobject instance = env->CallStaticObjectMethod(
+      runtime.get(), runtime.static_method("getRuntime", "()Ljava/lang/Runtime;"));
+  check_java(env, "asking for the size of the heap");
+  const jlong heap = env->CallLongMethod(instance, runtime.method("maxMemory", "()J"));
+  check_java(env, "asking for the size of the heap");
+  return static_cast<jsize>(
+      std::clamp(heap / kReservesInAHeap, kLeastReserveBytes, kMostReserveBytes));
+}
+
+}  // namespace
+
+void HeapReserve::keep() {
+  if (reserve_.get() != nullptr) return;
+  JNIEnv* env = current_env();
+  const LocalFrame frame(env);
+  static const jsize bytes = reserve_bytes(env);
+  jobject array = env->NewByteArray(bytes);
+  if (take_exception(env) == nullptr) reserve_ = GlobalRef(env, array);
+}
+
+void HeapReserve::release_if_needed() {
+  if (!vm_.has_filled_heap()) return;
+  was_full_ = true;
+  release();
+}
+
+bool HeapReserve::take_was_full() {
+  release_if_needed();
+  return std::exchange(was_full_, false);
+}
+
+}  // namespace deoptcheck
