@@ -5,23 +5,24 @@ namespace {
 
 class FullHeap : public Gate {
  protected:
-  // Main ends with that statement, and with no room left for the smallest object.
-  void add_glutton(const std::string& name, const std::string& end) {
+  // In that body of main, fill() leaves no room for the smallest object.
+  void add_glutton(const std::string& name, const std::string& main) {
     sandbox.write("cases/" + name + "/src/Main.java", R"(public class Main {
       static Object[] chain;
-      static void fill(int bytes) {
-        try { while (true) chain = new Object[] {chain, new byte[bytes]}; } catch (OutOfMemoryError full) {}
+      static void fill() {
+        for (int bytes = 1 << 18; bytes > 0; bytes >>= 6) {
+          try { while (true) chain = new Object[] {chain, new byte[bytes]}; } catch (OutOfMemoryError full) {}
+        }
       }
       public static void main(String[] args) {
         Error prepared = new Error("prepared");
-        for (int bytes = 1 << 18; bytes > 0; bytes >>= 6) fill(bytes);
-        )" + end + "}}");
+        )" + main + "}}");
   }
 };
 
 TEST_F(FullHeap, AProgramMayLeaveItSo) {
-  add_glutton("returns", "");
-  add_glutton("throws", "throw prepared;");
+  add_glutton("returns", "fill();");
+  add_glutton("throws", "fill(); throw prepared;");
   for (const char* collector : {"-XX:+UseG1GC", "-XX:+UseSerialGC"}) {
     const GateOutput gate = run({"--tier", "interpreter,baseline", "--trigger", "around",
                                  "--vm-option", "-Xmx16m", "--vm-option", collector});
@@ -29,6 +30,17 @@ TEST_F(FullHeap, AProgramMayLeaveItSo) {
     EXPECT_THAT(gate.text,
                 HasSubstr("in the interpreter too: unexpected java.lang.Error: prepared"));
   }
+}
+
+// The handler runs after the reserve has been given up, and so takes that too.
+TEST_F(FullHeap, TheVmIsNotBlamedIfNoRoomIsLeftToWaitForTheProgram) {
+  add_glutton("handler", R"(chain = new Object[] {Thread.currentThread()};
+    Thread.setDefaultUncaughtExceptionHandler((thread, thrown) -> fill());
+    throw prepared;)");
+  const GateOutput gate = run({"--tier", "interpreter", "--trigger", "around", "--vm-option",
+                               "-Xmx16m", "--vm-option", "-XX:+UseSerialGC"});
+  EXPECT_EQ(gate.verdicts("handler"), "error") << gate.text;
+  EXPECT_THAT(gate.text, HasSubstr("no room for a thread to wait with"));
 }
 
 }  // namespace
