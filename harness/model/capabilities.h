@@ -32,6 +32,8 @@ struct Capabilities {
   bool enters_loops_after_setting_local = true;
   // Otherwise it fails an assertion if it is to show a frame that holds a removed object's lock.
   bool shows_removed_locks = true;
+  // Otherwise it may crash when an exception leaves the last frame of a thread that is stepping.
+  bool steps_through_last_throw = true;
 };
 
 }  // namespace deoptcheck

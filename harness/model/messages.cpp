@@ -45,7 +45,8 @@ DEOPTCHECK_MEMBERS(Experiment, calling, tier, trigger, answers, lists_calls, mus
 DEOPTCHECK_MEMBERS(Pace, allowance, stall, reference)
 DEOPTCHECK_MEMBERS(Request, body, task, pace, seed, stop_at)
 DEOPTCHECK_MEMBERS(Capabilities, speculates, keeps_code, logs, loops, compiles, frees_code,
-                   exceptions, picks, frames, debuggers, class_files, setting_local, removed_locks)
+                   exceptions, picks, frames, debuggers, class_files, setting_local, removed_locks,
+                   last_throw)
 DEOPTCHECK_MEMBERS(VmIdentity, family, name, version, release, can, build, description, options)
 DEOPTCHECK_MEMBERS(Position, phase, site, call)
 DEOPTCHECK_MEMBERS(Stalled, position, seconds)

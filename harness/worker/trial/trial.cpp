@@ -287,6 +287,16 @@ std::vector<OwnDeopt> Trial::take_own_deopts() {
   return all;
 }
 
+std::vector<OwnDeopt> Trial::take_deopts_under_debugger() {
+  std::vector<OwnDeopt> deopts = take_own_deopts();
+  for (OwnDeopt& own : deopts) {
+    if (!own.deopt.reason.empty()) continue;
+    own.deopt.evidence = kEvidenceOfDebugger;
+    record(own.deopt);
+  }
+  return deopts;
+}
+
 std::vector<OwnDeopt> Trial::take_traps(std::optional<Forcing> forced_by) {
   std::vector<OwnDeopt> traps = take_own_deopts();
   record_traps(traps, forced_by);

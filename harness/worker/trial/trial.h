@@ -74,8 +74,9 @@ class Trial {
     return invoke(0, phase, how, true);
   }
   void compare(SeenOutcome seen, const std::vector<OwnDeopt>& deopts);
-  // The case's frames that have left compiled code since the last look.
-  std::vector<OwnDeopt> take_own_deopts();
+  // The case's frames that have left compiled code since the last look. It records those that did
+  // not trap as the debugger's doing.
+  std::vector<OwnDeopt> take_deopts_under_debugger();
   const Position& position() const { return position_; }
   // Compares nothing.
   SeenOutcome call(const OtherCall& other, Phase phase, const std::string& how = "");
@@ -111,6 +112,7 @@ class Trial {
   SeenOutcome invoke(int arguments, Phase phase, const std::string& site, bool stops_tracing);
   bool is_right(const SeenOutcome& seen) const;
   void note(SeenOutcome seen);
+  std::vector<OwnDeopt> take_own_deopts();
   void record_traps(std::vector<OwnDeopt>& deopts, std::optional<Forcing> forced_by);
 
   Driver& driver_;

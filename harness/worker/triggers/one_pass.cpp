@@ -90,10 +90,7 @@ void add_entry_of(const MethodInfo& main, TracedCalls& calls) {
   const auto ask = [&](SideThread& self) {
     trial.vm().take_evidence();
     disturb_running(jvmti, main.get(), self.actions() % 2);
-    for (OwnDeopt& own : trial.take_own_deopts()) {
-      own.deopt.evidence = kEvidenceOfDebugger;
-      if (own.deopt.reason.empty()) trial.record(own.deopt);
-    }
+    trial.take_deopts_under_debugger();
   };
   std::optional<SideThread> roamer;
   program.run({.before_main =

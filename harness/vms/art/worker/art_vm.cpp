@@ -65,7 +65,8 @@ class ArtVm : public Vm {
                      .deoptimizes_at_any_exception = false,
                      .picks_compiler_on_request = has_habit(launch, kCompilesOnRequest),
                      .runs_class_files = false,
-                     .enters_loops_after_setting_local = false};
+                     .enters_loops_after_setting_local = false,
+                     .steps_through_last_throw = false};
     names_compiler_ = has_habit(launch, kNamesCompiler);
     tracer_.allow_small_buffers(has_habit(launch, kKeepsStartOfTrace));
     jit_is_ruled_out_ = std::ranges::count(launch.options, "-Xint") +

@@ -86,10 +86,9 @@ class DebugRun {
     return body != nullptr && body->freedom != Freedom::kNone;
   }
 
-  // Android 10 crashes if an exception leaves the last frame of a thread that is stepping.
   bool may_step_on() const {
     const Answer* usual = answer_for(trial_.experiment().answers, {0, false});
-    return trial_.vm().can().runs_class_files || usual == nullptr ||
+    return trial_.vm().can().steps_through_last_throw || usual == nullptr ||
            usual->outcomes.front()[Channel::kException].empty();
   }
 
@@ -234,17 +233,10 @@ class DebugRun {
 
   // What the VM did by itself is no proof, but may have cost the frame its code before the probe.
   std::vector<OwnDeopt> take_proofs() {
-    std::vector<OwnDeopt> deopts = trial_.take_own_deopts();
-    for (OwnDeopt& own : deopts) {
-      if (!own.deopt.reason.empty()) {
-        trial_.observation().trapped_early = true;
-        continue;
-      }
-      own.deopt.evidence = kEvidenceOfDebugger;
-      trial_.record(own.deopt);
-    }
-    std::stable_partition(deopts.begin(), deopts.end(),
-                          [](const OwnDeopt& own) { return own.deopt.reason.empty(); });
+    std::vector<OwnDeopt> deopts = trial_.take_deopts_under_debugger();
+    const auto traps = std::stable_partition(
+        deopts.begin(), deopts.end(), [](const OwnDeopt& own) { return own.deopt.reason.empty(); });
+    trial_.observation().trapped_early |= traps != deopts.end();
     return deopts;
   }
 
