@@ -224,10 +224,11 @@ class Hearing {
   Step unless_java_allows(const SeenOutcome& wrong) {
     if (charge_.doubt == Doubt::kNone) return blame(wrong);
     const Calling calling = rehearsed_as(attempt_->approach.calling);
-    if (consensus_of(dossier_.rehearsals, calling).controls == 0) {
+    if (const Consensus sound = consensus_of(dossier_.rehearsals, calling); sound.controls == 0) {
       return rule(
           Reason::kUnstable,
-          charge_.name.check + " is nondeterministic: it fails when the interpreter runs it again");
+          fmt::format("{} is nondeterministic: it fails when the interpreter runs it again{}{}",
+                      charge_.name.check, sound.last_loss.empty() ? "" : ": ", sound.last_loss));
     }
     if (is_out_of_controls(dossier_, calling)) return ever_different();
     for (const auto& rehearsed : dossier_.rehearsals) {

@@ -36,6 +36,12 @@ const Observation* completed(const Rehearsed& rehearsed) {
                                                                                    : nullptr;
 }
 
+std::string why_incomplete(const Rehearsed& rehearsed) {
+  if (const auto* death = std::get_if<Death>(&rehearsed.reply)) return death->message;
+  const std::optional<Refusal>& obstacle = std::get<Observation>(rehearsed.reply).obstacle;
+  return obstacle ? obstacle->message : "it gave no outcome";
+}
+
 // Folds rehearsals into answers, one after the other.
 class Tally {
  public:
@@ -279,7 +285,10 @@ Consensus consensus_of(const Rehearsals& rehearsals, Calling calling) {
     const std::optional<Disturbance>& disturbance = one->asked.disturbance;
     if (disturbance) consensus.control_seconds += one->seconds;
     const Observation* observed = completed(*one);
-    if (observed == nullptr) continue;
+    if (observed == nullptr) {
+      consensus.last_loss = why_incomplete(*one);
+      continue;
+    }
     if (plain == nullptr) plain = &observed->outcomes.front().outcome;
     // A clock that leaps may rightly make a program give up.
     if (disturbance && disturbance->skews_clock &&

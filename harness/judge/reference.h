@@ -10,6 +10,7 @@ struct Consensus {
   int controls = 0;        // that came to their end
   int quiet_controls = 0;  // the latest ones in a row that showed nothing new
   double control_seconds = 0;
+  std::string last_loss;  // why the latest rehearsal that came to no end did not
   // Calls in one VM differ where fresh VMs agree, so the program leaves something behind.
   bool drifts = false;
 };

@@ -184,6 +184,7 @@ TEST_F(Blame, WithoutOneControlThereIsNone) {
     return rehearsed(asked, right, right);
   };
   EXPECT_EQ(ruling(), "error unstable");
+  EXPECT_THAT(result().message, HasSubstr("runs it again: gone"));
 }
 
 TEST_F(Blame, ACaseThatDiffersAnewInEachRunIsAnError) {
