@@ -69,10 +69,15 @@ double patience_for(double reference_seconds) { return std::max(5.0, 10 * refere
 
 Rehearsal plan_control(const Rehearsals& rehearsals, Calling calling, double reference_seconds) {
   const int number = controls_asked(rehearsals, calling) + 1;
+  const bool fills_heap = std::ranges::any_of(rehearsals, [](const auto& one) {
+    const auto* sound = std::get_if<Observation>(&one->reply);
+    return sound != nullptr && sound->filled_heap;
+  });
   return {.calling = calling,
           .disturbance = Disturbance{.number = number,
                                      .skews_clock = number == 1 || number == 3,
-                                     .stack_factor = number == 2 ? kDeeperStack : 1},
+                                     .stack_factor = number == 2 ? kDeeperStack : 1,
+                                     .has_less_heap = number == 2 && fills_heap},
           .limit_seconds = patience_for(reference_seconds)};
 }
 

@@ -290,8 +290,8 @@ Consensus consensus_of(const Rehearsals& rehearsals, Calling calling) {
       continue;
     }
     if (plain == nullptr) plain = &observed->outcomes.front().outcome;
-    // A clock that leaps may rightly make a program give up.
-    if (disturbance && disturbance->skews_clock &&
+    // A clock that leaps, or less room, may rightly make a program give up.
+    if (disturbance && (disturbance->skews_clock || disturbance->has_less_heap) &&
         !end_alike(*plain, observed->outcomes.front().outcome))
       continue;
     const bool is_new = tally.add(*observed);

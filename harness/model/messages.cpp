@@ -24,7 +24,7 @@ DEOPTCHECK_MEMBERS(Launch, family, library, shim, jar, options, compilation, age
 DEOPTCHECK_MEMBERS(Start, launch, directory, build)
 DEOPTCHECK_MEMBERS(Body, jar, manifest, resources, extra_jar, extra_name, entry, program, arguments,
                    warmup_calls, dont_inline, interval)
-DEOPTCHECK_MEMBERS(Disturbance, number, salt, clock, stack)
+DEOPTCHECK_MEMBERS(Disturbance, number, salt, clock, stack, heap)
 DEOPTCHECK_MEMBERS(OtherCall, method, arguments)
 DEOPTCHECK_MEMBERS(Rehearsal, calling, calls, disturbance, gc, limit, other_call)
 DEOPTCHECK_MEMBERS(SteadyEnds, head, tail)

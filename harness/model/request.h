@@ -48,6 +48,7 @@ struct Disturbance {
   std::optional<int64_t> salt = {};
   bool skews_clock = false;
   double stack_factor = 1;
+  bool has_less_heap = false;
 };
 
 // Calls in the interpreter alone, which give the answers.

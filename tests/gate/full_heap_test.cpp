@@ -32,6 +32,15 @@ TEST_F(FullHeap, AProgramMayLeaveItSo) {
   }
 }
 
+TEST_F(FullHeap, HowMuchFitsIsNotTheVmsFault) {
+  add_glutton("keeps", "");
+  sandbox.write("cases/keeps/case.json", R"({"class": "Main", "checks": [{"method": "fill"}]})");
+  const GateOutput gate =
+      run({"--tier", "interpreter", "--trigger", "around", "--vm-option", "-Xmx16m"});
+  EXPECT_EQ(gate.verdicts("keeps"), "pass") << gate.text;
+  EXPECT_THAT(gate.text, HasSubstr("static field Main.chain"));
+}
+
 // The handler runs after the reserve has been given up, and so takes that too.
 TEST_F(FullHeap, TheVmIsNotBlamedIfNoRoomIsLeftToWaitForTheProgram) {
   add_glutton("handler", R"(chain = new Object[] {Thread.currentThread()};

@@ -91,7 +91,9 @@ void delay_thread_starts(int number) {
 
 }  // namespace
 
-void disturb(Vm& vm, const Disturbance& disturbance, const Manifest& manifest) {
+void disturb(Driver& driver, const Disturbance& disturbance, const Manifest& manifest) {
+  Vm& vm = driver.vm();
+  if (disturbance.has_less_heap) driver.heap().take_part_for_good();
   shift_identity_hashes(disturbance.number);
   if (disturbance.salt) vm.set_salt(*disturbance.salt);
   if (disturbance.skews_clock)

@@ -5,6 +5,6 @@
 namespace deoptcheck {
 
 // Changes this VM for good, in ways that no sound program may depend on.
-void disturb(Vm& vm, const Disturbance& disturbance, const Manifest& manifest);
+void disturb(Driver& driver, const Disturbance& disturbance, const Manifest& manifest);
 
 }  // namespace deoptcheck

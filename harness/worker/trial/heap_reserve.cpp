@@ -12,16 +12,23 @@ namespace {
 constexpr jlong kReservesInAHeap = 1024;
 constexpr jlong kLeastReserveBytes = kMiB * 3 / 4;
 constexpr jlong kMostReserveBytes = 24 * kMiB;
+constexpr jlong kBallastsInAHeap = 8;
+constexpr jlong kMostBallastBytes = 1024 * kMiB;
 
-jsize reserve_bytes(JNIEnv* env) {
+jlong heap_bytes(JNIEnv* env) {
   const JavaClass runtime(env, "java/lang/Runtime");
   jobject instance = env->CallStaticObjectMethod(
       runtime.get(), runtime.static_method("getRuntime", "()Ljava/lang/Runtime;"));
   check_java(env, "asking for the size of the heap");
   const jlong heap = env->CallLongMethod(instance, runtime.method("maxMemory", "()J"));
   check_java(env, "asking for the size of the heap");
-  return static_cast<jsize>(
-      std::clamp(heap / kReservesInAHeap, kLeastReserveBytes, kMostReserveBytes));
+  return heap;
+}
+
+// Null if there is no room.
+GlobalRef allocate(JNIEnv* env, jlong bytes) {
+  jobject array = env->NewByteArray(static_cast<jsize>(bytes));
+  return take_exception(env) == nullptr ? GlobalRef(env, array) : GlobalRef();
 }
 
 }  // namespace
@@ -30,9 +37,15 @@ void HeapReserve::keep() {
   if (reserve_.get() != nullptr) return;
   JNIEnv* env = current_env();
   const LocalFrame frame(env);
-  static const jsize bytes = reserve_bytes(env);
-  jobject array = env->NewByteArray(bytes);
-  if (take_exception(env) == nullptr) reserve_ = GlobalRef(env, array);
+  static const jlong bytes =
+      std::clamp(heap_bytes(env) / kReservesInAHeap, kLeastReserveBytes, kMostReserveBytes);
+  reserve_ = allocate(env, bytes);
+}
+
+void HeapReserve::take_part_for_good() {
+  JNIEnv* env = current_env();
+  const LocalFrame frame(env);
+  ballast_ = allocate(env, std::min(heap_bytes(env) / kBallastsInAHeap, kMostBallastBytes));
 }
 
 void HeapReserve::release_if_needed() {

@@ -14,12 +14,16 @@ class HeapReserve {
   void keep();
   void release() { reserve_ = {}; }
   void release_if_needed();
+  // Leaves the case less room, to show what depends on how much it has.
+  void take_part_for_good();
+  bool was_full() const { return was_full_; }
   // Whether the heap has been full since the last time that this was asked.
   bool take_was_full();
 
  private:
   Vm& vm_;
   GlobalRef reserve_;
+  GlobalRef ballast_;
   bool was_full_ = false;
 };
 

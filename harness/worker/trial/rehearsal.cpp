@@ -37,7 +37,8 @@ void make_first_calls(Trial& trial) {
 }  // namespace
 
 void rehearse(Trial& trial, const Rehearsal& rehearsal) {
-  if (rehearsal.disturbance) disturb(trial.vm(), *rehearsal.disturbance, trial.index().manifest());
+  if (rehearsal.disturbance)
+    disturb(trial.driver(), *rehearsal.disturbance, trial.index().manifest());
   if (is_launched(rehearsal.calling)) {
     LaunchedProgram(trial, Phase::kAsItIs, Variant::kUnmodified).run({});
   }

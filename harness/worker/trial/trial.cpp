@@ -78,6 +78,8 @@ Observation Trial::finish() {
 
 void Trial::load(Variant variant, const std::vector<int>& live_sites) {
   begin_step(Phase::kLoading);
+  // The old classes go only some time after their loader, and their fields may hold the whole heap.
+  if (subject_ && driver_.heap().was_full()) driver_.surroundings().restore_statics();
   subject_.reset();
   subject_.emplace(driver_, body(), index_, variant, live_sites);
   ++loads_;

@@ -151,6 +151,22 @@ TEST_F(Blame, AFullHeapExcusesOnlyCompiledCodeAndOnlyIfItWasFull) {
   EXPECT_EQ(ruling(), "fail wrong-outcome");
 }
 
+TEST_F(Blame, WhatDependsOnTheRoomInAFullHeapIsLeftOutAndTheRestIsJudged) {
+  interpreter = [&](const Rehearsal& asked) {
+    const bool has_less = asked.disturbance && asked.disturbance->has_less_heap;
+    const Outcome given =
+        outcome_with(Channel::kStatics, has_less ? "A.fitted = 7\n" : "A.fitted = 8\n", right);
+    Observation made = rehearsed(asked, given, given);
+    made.filled_heap = true;
+    return made;
+  };
+  let_vm_give(outcome_with(Channel::kStatics, "A.fitted = 9\n", right), Phase::kInterpreted);
+  EXPECT_EQ(ruling(), "pass");
+  EXPECT_THAT(result().left_out, testing::ElementsAre("static field A.fitted"));
+  let_vm_give(outcome_with(Channel::kStatics, "A.fitted = 9\n", wrong), Phase::kInterpreted);
+  EXPECT_EQ(ruling(), "fail wrong-outcome");
+}
+
 TEST_F(Blame, AnObjectsDeathExcusesOnlyWhatACollectionBringsAbout) {
   prepared->built.manifest.watches_object_death = true;
   let_vm_give(wrong);
