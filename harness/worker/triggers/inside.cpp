@@ -5,6 +5,7 @@ namespace deoptcheck {
 namespace {
 
 constexpr int64_t kMostVisits = 16;
+constexpr int kSecondChances = 3;
 
 // All of them if they are few. Otherwise the first two, the last, and a seeded choice between.
 std::set<int64_t> visits_to_fire(int64_t visits, Random& random) {
@@ -12,6 +13,13 @@ std::set<int64_t> visits_to_fire(int64_t visits, Random& random) {
   while (std::ssize(chosen) < std::min(visits, kMostVisits))
     chosen.insert(1 + random.below(visits));
   return chosen;
+}
+
+// An entry barrier may turn a call away from its code, and the frame is then interpreted
+// throughout.
+bool may_have_missed_its_code(const Trial& trial, const Testimony& last) {
+  return trial.tier() != Tier::kInterpreter && trial.body().sample_interval_micros == 0 &&
+         !trial.has_proof() && last.traces > 0 && last.lost_exit.empty();
 }
 
 }  // namespace
@@ -35,6 +43,11 @@ void run_inside(Trial& trial) {
       if (last) body.restore_after(*last);
       last = trial.fire(kHereSite, visit);
     }
+  }
+  for (int chance = 0; chance < kSecondChances && last && may_have_missed_its_code(trial, *last);
+       ++chance) {
+    body.restore_after(*last);
+    last = trial.fire(kHereSite, 1);
   }
 }
 
