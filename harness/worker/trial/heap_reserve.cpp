@@ -25,6 +25,12 @@ jlong heap_bytes(JNIEnv* env) {
   return heap;
 }
 
+void collect_garbage(JNIEnv* env) {
+  const JavaClass system(env, "java/lang/System");
+  env->CallStaticVoidMethod(system.get(), system.static_method("gc", "()V"));
+  take_exception(env);
+}
+
 // Null if there is no room.
 GlobalRef allocate(JNIEnv* env, jlong bytes) {
   jobject array = env->NewByteArray(static_cast<jsize>(bytes));
@@ -39,6 +45,8 @@ void HeapReserve::keep() {
   const LocalFrame frame(env);
   static const jlong bytes =
       std::clamp(heap_bytes(env) / kReservesInAHeap, kLeastReserveBytes, kMostReserveBytes);
+  // G1 does not move so large an array, and behind the garbage it would split the free heap in two.
+  if (was_full_) collect_garbage(env);
   reserve_ = allocate(env, bytes);
 }
 
